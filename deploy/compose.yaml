@@ -27,8 +27,6 @@ x-ddz: &ddz
 x-environment: &environment
   DDZ_SECRET: ${DDZ_SECRET:?run deploy/up, which generates it}
   DDZ_ACCEPTED_SECRETS: ${DDZ_ACCEPTED_SECRETS:-}
-  # Only the proxy can reach these containers, and it overwrites X-Forwarded-For.
-  DDZ_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
 
 x-database: &database
   DATABASE_URL: postgres://ddz:${POSTGRES_PASSWORD:?run deploy/up, which generates it}@postgres:5432/ddz
@@ -41,7 +39,7 @@ services:
     volumes: ["./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
     healthcheck:
       <<: *patient
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:50051/healthz"]
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8404/healthz"]
     depends_on:
       match: { condition: service_healthy }
       rules: { condition: service_healthy }
