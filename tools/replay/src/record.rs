@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, bail, ensure};
 use ddz_proto::v1::GameRecord;
-use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor};
+use prost_reflect::{DescriptorPool, DeserializeOptions, DynamicMessage, MessageDescriptor};
 use serde_json::Value;
 
 /// A record is some 10 KB.
@@ -31,7 +31,9 @@ pub fn from_json(bytes: &[u8]) -> anyhow::Result<GameRecord> {
         record @ Value::Object(_) => record,
         _ => bail!("it must hold one JSON object"),
     };
-    Ok(DynamicMessage::deserialize(DESCRIPTOR.clone(), json)?.transcode_to()?)
+    // A later release may add fields.
+    let options = DeserializeOptions::new().deny_unknown_fields(false);
+    Ok(DynamicMessage::deserialize_with_options(DESCRIPTOR.clone(), json, &options)?.transcode_to()?)
 }
 
 /// Reads a file, or standard input for `-`.

@@ -121,6 +121,11 @@ fn a_record_survives_saving_and_windows() {
 }
 
 #[test]
+fn a_field_from_a_later_release_is_passed_over() {
+    assert_eq!(read(&ROBBED.replacen('{', r#"{"addedLater": 1,"#, 1)), read(ROBBED));
+}
+
+#[test]
 fn names_send_no_escape_codes() {
     let mut record = read(ROBBED);
     let result = record.result.as_mut().unwrap();
