@@ -89,6 +89,20 @@ def test_a_seated_player_is_brought_back_and_asked_before_taking_another_seat(vi
     expect(ana.hand).to_have_count(17)
 
 
+def test_a_seated_player_is_asked_before_watching_elsewhere(visit):
+    code = visit().make_table("Other host")
+    ana = visit()
+    ana.start_bot_game("Curious")
+    cards = ana.cards()
+    ana.go(f"#/watch/{code}")
+    ana.click("Back to the table")
+    expect(ana.hand).to_have_count(len(cards))
+
+    ana.go(f"#/watch/{code}")
+    ana.click("Leave it")
+    expect(ana.page.locator(".about h1")).to_have_text(code)
+
+
 def test_bots_fill_a_quick_match_that_nobody_else_joins(visit):
     ana = visit()
     ana.click(re.compile("Quick match"))

@@ -39,9 +39,24 @@ def test_the_language_follows_the_browser_until_it_is_switched(visit):
     expect(bo.page.get_by_role("heading", level=1)).to_have_text("Dou Dizhu")
 
 
-def test_a_token_that_the_server_rejects_is_dropped(visit):
+def test_a_token_that_the_server_rejects_is_not_used(visit):
     ana = visit()
     ana.expect_error("status of 401.*RenewToken")
     ana.page.evaluate("""localStorage["ddz.v1.identity"] = '{"token": "stale", "player": {"name": "Ghost"}}'""")
     ana.reload()
     expect(ana.page.get_by_label("Your name")).to_be_visible()
+
+
+def test_a_guest_is_back_once_the_server_takes_their_token_again(visit):
+    ana = visit()
+    ana.start_bot_game("Patient")
+    cards = ana.cards()
+    ana.expect_error("status of 401.*RenewToken")
+    rejection = {"code": "unauthenticated", "message": "another secret", "details": []}
+    ana.page.route("**/RenewToken", lambda route: route.fulfill(status=401, json=rejection))
+    ana.go("")
+    expect(ana.page.get_by_label("Your name")).to_be_visible()
+
+    ana.page.unroute("**/RenewToken")
+    ana.reload()
+    expect(ana.hand).to_have_count(len(cards))

@@ -105,6 +105,16 @@ function updateOccupant(table, seat, change) {
 }
 
 /**
+ * A table is ranked only while its three people stay together.
+ * @param {Table} table
+ * @param {(occupant: Api.Occupant) => boolean} goes
+ */
+function vacate(table, goes) {
+  if (table.occupants.some(goes)) table.ranked = false;
+  table.occupants = table.occupants.filter((occupant) => !goes(occupant));
+}
+
+/**
  * @param {Table} table
  * @param {number} seat
  * @param {Api.Action | undefined} action
@@ -149,7 +159,7 @@ const HANDLERS = {
   },
   left(table, { seat, midGame }) {
     if (midGame) updateOccupant(table, seat, { left: true });
-    else table.occupants = table.occupants.filter((other) => other.seat !== seat);
+    else vacate(table, (occupant) => occupant.seat === seat);
   },
   readyChanged: (table, { seat, ready }) => updateOccupant(table, seat, { ready }),
   trusteeChanged: (table, { seat, trustee }) => updateOccupant(table, seat, { trustee }),
@@ -194,7 +204,7 @@ const HANDLERS = {
     Object.assign(table, { result, phase: "PHASE_WAITING", multiplier: Number(result.multiplier) });
     table.turns.clear();
     table.hand = parseCards(result.hands?.[table.seat - 1]);
-    table.occupants = table.occupants.filter((occupant) => !occupant.left);
+    vacate(table, (occupant) => Boolean(occupant.left));
     for (const occupant of table.occupants) {
       occupant.ready = occupant.player.bot;
       occupant.total = String(Number(occupant.total ?? 0) + Number(result.scores[occupant.seat - 1].delta ?? 0));

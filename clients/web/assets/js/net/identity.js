@@ -38,13 +38,25 @@ export async function signIn(name, password) {
   keep(await call("AccountService/SignIn", { name, password }));
 }
 
-/** Keeps a returning player's token from expiring. Only the server's own word makes the page drop it. */
+/** The token is a guest's only key, and the server that rejects it may just have the wrong secret for a while. */
+export function shelveIdentity() {
+  if (identity()) remember("shelvedIdentity", identity());
+  forgetIdentity();
+}
+
+/** Keeps a returning player's token from expiring. With no working token, it tries the one that was last rejected. */
 export async function renewIdentity() {
-  const token = identity()?.token;
-  if (!token) return;
-  try {
-    keep(await call("AccountService/RenewToken", {}, token));
-  } catch (error) {
-    if (refusedWith(error, Code.unauthenticated)) forgetIdentity();
-  }
+  const shelved = recall("shelvedIdentity", /** @type {Api.Credentials | undefined} */ (undefined));
+  const current = identity();
+  const renewed = async (/** @type {Api.Credentials} */ { token }) => {
+    try {
+      keep(await call("AccountService/RenewToken", {}, token));
+      return true;
+    } catch (error) {
+      if (refusedWith(error, Code.unauthenticated)) shelveIdentity();
+      return false;
+    }
+  };
+  if (current) await renewed(current);
+  if (shelved && !identity() && (await renewed(shelved))) remember("shelvedIdentity", current ?? null);
 }

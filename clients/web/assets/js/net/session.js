@@ -1,7 +1,7 @@
 import { applyEvent, applyRoom, newTable, occupantOf } from "../game/table.js";
 import { freshEntropy, witnessReady, witnessResult } from "../game/witness.js";
 import { t } from "../text/index.js";
-import { forgetIdentity, identity } from "./identity.js";
+import { identity, shelveIdentity } from "./identity.js";
 import { Code, Refused } from "./rpc.js";
 import { PlayStream } from "./stream.js";
 
@@ -96,7 +96,7 @@ export class Session {
     if (this.#offer.commitment !== commitment) this.#offer = { commitment, entropy: freshEntropy() };
     const offer = this.#offer;
     if (occupantOf(this.table, seat)?.trustee) await this.setTrustee(false);
-    await this.#stream.request({ ready: true, entropy: offer.entropy });
+    await this.#stream.request({ ready: true, entropy: offer.entropy }, true, commitment);
     witnessReady({ ...offer, tableId, seq, playerId: this.#playerId });
   }
 
@@ -167,7 +167,7 @@ export class Session {
   /** @param {Refused | undefined} cause */
   #end(cause) {
     this.#stream.close();
-    if (cause?.code === Code.unauthenticated) forgetIdentity();
+    if (cause?.code === Code.unauthenticated) shelveIdentity();
     if (cause) this.#opening?.reject(cause);
     this.#opening = undefined;
     if (current !== this) return;

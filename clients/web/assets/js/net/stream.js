@@ -22,6 +22,7 @@ const FINAL_CODES = [Code.not_found, Code.permission_denied, Code.unauthenticate
  * @typedef {object} Pending
  * @property {string} frame
  * @property {boolean} repeatable
+ * @property {string} [commitment]
  * @property {(response: Api.PlayResponse) => void} resolve
  * @property {(error: Refused) => void} reject
  */
@@ -56,14 +57,15 @@ export class PlayStream {
    * Resolves with the reply, or rejects with the refusal.
    * @param {object} request
    * @param {boolean} [repeatable] whether it is safe to send again when the reply was lost
+   * @param {string} [commitment] the deal that it is meant for; it is not sent again after that game
    * @returns {Promise<Api.PlayResponse>}
    */
-  request(request, repeatable = true) {
+  request(request, repeatable = true, commitment = undefined) {
     return new Promise((resolve, reject) => {
       if (this.#lifetime.signal.aborted || !(this.online || repeatable)) throw Refused.unreachable();
       const requestId = String(++this.#requests);
       const frame = JSON.stringify({ ...request, requestId });
-      this.#pending.set(requestId, { frame, repeatable, resolve, reject });
+      this.#pending.set(requestId, { frame, repeatable, commitment, resolve, reject });
       if (!this.online) return;
       this.#socket?.send(frame);
       if (this.#pending.size === 1) this.#watch();
@@ -110,7 +112,7 @@ export class PlayStream {
       this.#end(refused);
     } else if (joined) {
       this.online = this.#hasJoined = true;
-      for (const { frame } of this.#pending.values()) this.#socket?.send(frame);
+      this.#resend(joined);
       this.#watch();
       this.#listener.joined(joined);
     } else {
@@ -121,6 +123,18 @@ export class PlayStream {
       if (event) this.#listener.event(event);
       else if (refused) pending?.reject(new Refused(refused));
       else pending?.resolve(response);
+    }
+  }
+
+  /** @param {Api.Joined} joined */
+  #resend(joined) {
+    for (const [requestId, { frame, commitment, reject }] of this.#pending) {
+      if (commitment && commitment !== joined.table.commitment) {
+        this.#pending.delete(requestId);
+        reject(Refused.cancelled());
+      } else {
+        this.#socket?.send(frame);
+      }
     }
   }
 

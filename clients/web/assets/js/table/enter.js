@@ -28,24 +28,36 @@ function onlyBotsWait() {
  */
 export async function join(target, signal) {
   if (!identity()) await askForName();
+  const held = currentSession()?.table;
+  // The server lets a seated player watch elsewhere, but this page follows one table, and the seat's clock would run on.
+  if (target.watch && held?.seat) return leaveAndJoin(held.id, target, signal);
   try {
     return await Session.open(target, signal);
   } catch (error) {
-    if (refusedWith(error, "TABLE_FULL")) {
-      if (await ask(t.tableFull, t.watchInstead, { watch: t.watch })) return join({ ...target, watch: true }, signal);
-    } else if (error instanceof Refused && error.reason === "ALREADY_SEATED") {
-      const answers = { back: t.backToTable, leave: t.leaveAndGoOn };
-      const answer = onlyBotsWait() ? "leave" : await ask(t.alreadySeated, t.oneSeatOnly, answers);
-      if (answer === "back") return Session.open({});
-      if (answer === "leave") {
-        await call("MatchService/LeaveTable", { tableId: error.metadata.table_id }, identity()?.token);
-        return join(target, signal);
-      }
-    } else {
-      throw error;
+    if (error instanceof Refused && error.reason === "ALREADY_SEATED") {
+      return leaveAndJoin(error.metadata.table_id, target, signal);
     }
+    if (!refusedWith(error, "TABLE_FULL")) throw error;
+    if (await ask(t.tableFull, t.watchInstead, { watch: t.watch })) return join({ ...target, watch: true }, signal);
     throw Refused.cancelled();
   }
+}
+
+/**
+ * Asks a player who has a seat at `tableId` whether to go back to it or on to `target`.
+ * @param {string} tableId
+ * @param {Api.Join} target
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Session>}
+ */
+async function leaveAndJoin(tableId, target, signal) {
+  const answers = { back: t.backToTable, leave: t.leaveAndGoOn };
+  const answer = onlyBotsWait() ? "leave" : await ask(t.alreadySeated, t.oneSeatOnly, answers);
+  if (answer === "back") return Session.open({});
+  if (answer !== "leave") throw Refused.cancelled();
+  await call("MatchService/LeaveTable", { tableId }, identity()?.token);
+  if (currentSession()?.table.id === tableId) currentSession()?.close();
+  return join(target, signal);
 }
 
 /**

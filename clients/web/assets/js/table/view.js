@@ -36,6 +36,7 @@ function counter(unseen) {
 export class TableView {
   #hand = new Hand(() => this.#controls.selectionChanged());
   #effects = new Effects();
+  #about = h("p", {});
   #kitty = h("div", { class: "kitty", role: "group", "aria-label": t.kitty });
   #counter = h("div", { class: "counter-holder" });
   #stakes = h("div", { class: "stakes" });
@@ -129,7 +130,6 @@ export class TableView {
 
   #topBar() {
     const { table } = this.session;
-    const about = [table.ranked && t.ranked, !table.seat && t.watching, describeRules(table.options)].filter(Boolean);
     return h(
       "header",
       { class: "top-bar" },
@@ -137,7 +137,7 @@ export class TableView {
         "div",
         { class: "bar-start" },
         iconButton("leave", t.leave, () => this.#leave()),
-        h("div", { class: "about" }, h("h1", { title: t.tableCode }, table.code), h("p", {}, about.join(" · "))),
+        h("div", { class: "about" }, h("h1", { title: t.tableCode }, table.code), this.#about),
       ),
       this.#counter,
       this.#kitty,
@@ -149,6 +149,8 @@ export class TableView {
   #drawGauges(cardsOut) {
     const { table } = this.session;
     const { kitty, base, multiplier } = table;
+    const about = [table.ranked && t.ranked, !table.seat && t.watching, describeRules(table.options)].filter(Boolean);
+    patch(this.#about, about, () => about.join(" · "));
     const hasKitty = cardsOut && table.options.bidding !== "BIDDING_RANDOM";
     patch(
       this.#kitty,
