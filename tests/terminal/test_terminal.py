@@ -91,6 +91,7 @@ def test_a_newcomer_plays_a_game_through_a_server_crash(play, start_server):
     while take_turn(console):
         pass
     delta = console.expect(r"ana +landlord +([+-]\d+)")[1]
+    console.expect("The promised seed and your entropy were revealed")
     game_id = console.expect(r"ddz replay (\S+)")[1]
     result = call(server, "MatchService/GetGame", gameId=game_id)["game"]["result"]
     assert int(result["scores"][0]["delta"]) == int(delta)

@@ -273,7 +273,13 @@ impl App {
                 }
             }
             (Update::Hints(hints), Some(table)) => table.on_hints(hints, look),
-            (Update::Event(_) | Update::Hints(_), None) => {}
+            (Update::Checked(kept), Some(table)) => {
+                table.on_checked(kept);
+                if !kept {
+                    self.notice = Some(crate::table::promise(kept, look).to_owned());
+                }
+            }
+            (Update::Event(_) | Update::Hints(_) | Update::Checked(_), None) => {}
             (Update::Refused(refusal), _) => self.notice = Some(refusal.message),
             (Update::Redirected, _) => {
                 self.eager = false;

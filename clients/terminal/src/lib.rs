@@ -8,6 +8,7 @@ mod pages;
 mod server;
 mod table;
 mod tty;
+mod witness;
 
 use std::env;
 use std::io::{self, IsTerminal};

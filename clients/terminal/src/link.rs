@@ -13,6 +13,7 @@ use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::{Code, Status};
 
 use crate::server::Server;
+use crate::witness::Witness;
 
 const JOIN_ID: &str = "join";
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
@@ -24,6 +25,8 @@ pub enum Update {
     Joined(Box<v1::Joined>),
     /// The next event, once and in order.
     Event(v1::Event),
+    /// Whether the game just settled used the promised seed and the player's entropy.
+    Checked(bool),
     Hints(v1::GetHintResponse),
     Refused(v1::Refusal),
     /// The player went to the seat that they hold, not to where they asked.
@@ -47,7 +50,16 @@ impl Link {
     pub fn open(server: Server, join: Join) -> Self {
         let (requests, wishes) = unbounded_channel();
         let (reports, updates) = unbounded_channel();
-        let visit = Visit { server, join, wishes, reports, unanswered: Vec::new(), sent: 0, pause: FIRST_PAUSE };
+        let visit = Visit {
+            server,
+            join,
+            wishes,
+            reports,
+            unanswered: Vec::new(),
+            sent: 0,
+            pause: FIRST_PAUSE,
+            witness: Witness::default(),
+        };
         Self { requests, updates, task: tokio::spawn(visit.run()) }
     }
 
@@ -99,6 +111,7 @@ struct Visit {
     unanswered: Vec<PlayRequest>,
     sent: u64,
     pause: Duration,
+    witness: Witness,
 }
 
 impl Visit {
@@ -124,64 +137,78 @@ impl Visit {
         let send = |request| drop(outgoing.send(request));
         send(self.join_request());
         let mut replies = self.server.play(UnboundedReceiverStream::new(queue)).await?;
-        self.unanswered.iter().cloned().for_each(send);
+        // A `ready` answers one commitment, so it waits until `joined` has shown which that is.
+        let mut joined = false;
+        self.unanswered.iter().filter(|request| !is_ready(request)).cloned().for_each(send);
         loop {
             tokio::select! {
                 Some(mut wish) = self.wishes.recv() => {
                     self.sent += 1;
                     wish.request_id = self.sent.to_string();
                     self.unanswered.push(wish.clone());
-                    send(wish);
+                    if joined || !is_ready(&wish) {
+                        send(wish);
+                    }
                 }
                 reply = replies.message() => {
-                    if let Some(next) = self.on_reply(reply?.ok_or(Break::Retry)?)? {
-                        send(next);
-                    }
+                    let reply = reply?.ok_or(Break::Retry)?;
+                    joined |= matches!(reply.response, Some(Response::Joined(_)));
+                    self.on_reply(reply)?.into_iter().for_each(send);
                 }
             }
         }
     }
 
-    /// Gives the request that the reply calls for, if any.
-    fn on_reply(&mut self, reply: v1::PlayResponse) -> Result<Option<PlayRequest>, Break> {
+    /// Gives the requests that the reply calls for.
+    fn on_reply(&mut self, reply: v1::PlayResponse) -> Result<Vec<PlayRequest>, Break> {
         if matches!(&reply.response, Some(Response::Refused(refusal)) if refusal.code == Code::Unavailable as i32) {
             return Err(Break::Retry);
         }
         let asked = self.unanswered.extract_if(.., |request| request.request_id == reply.request_id).next();
-        if matches!(asked.and_then(|asked| asked.request), Some(Request::Leave(_))) {
+        if matches!(asked, Some(PlayRequest { request: Some(Request::Leave(_)), .. })) {
             return Err(Break::End(None));
         }
         match reply.response {
             Some(Response::Joined(joined)) => {
-                // A private table lets a spectator back in only by its code.
-                let watch = joined.seat == 0;
-                let by_code = watch && !joined.code.is_empty();
-                let target =
-                    if by_code { Target::Code(joined.code.clone()) } else { Target::TableId(joined.table_id.clone()) };
-                self.join = Join { target: Some(target), watch, after_seq: self.join.after_seq, ..Default::default() };
+                // At a private table only the code lets a spectator back in, or wins back a seat that has lapsed.
+                let (target, watch) = (Some(Target::Code(joined.code.clone())), joined.seat == 0);
+                self.join = Join { target, watch, after_seq: self.join.after_seq, ..Default::default() };
                 self.pause = FIRST_PAUSE;
+                if self.witness.joined(&joined) {
+                    self.unanswered.retain(|request| !is_ready(request));
+                }
                 self.report(Update::Joined(joined));
+                return Ok(self.unanswered.iter().filter(|request| is_ready(request)).cloned().collect());
             }
             Some(Response::Event(event)) => {
                 self.join.after_seq = event.seq;
+                let kept = self.witness.see(&event);
                 self.report(Update::Event(event));
+                kept.into_iter().for_each(|kept| self.report(Update::Checked(kept)));
             }
             Some(Response::Refused(refusal)) if reply.request_id == JOIN_ID => return self.on_refused_join(refusal),
             Some(Response::Refused(refusal)) => self.report(Update::Refused(refusal)),
             Some(Response::Hint(hints)) => self.report(Update::Hints(hints)),
-            Some(Response::Accepted(_)) | None => {}
+            Some(Response::Accepted(accepted)) => {
+                if let Some(ready) = asked.filter(is_ready) {
+                    self.witness.accepted(ready.entropy, accepted.seq);
+                }
+            }
+            None => {}
         }
-        Ok(None)
+        Ok(Vec::new())
     }
 
-    fn on_refused_join(&mut self, mut refusal: v1::Refusal) -> Result<Option<PlayRequest>, Break> {
+    fn on_refused_join(&mut self, mut refusal: v1::Refusal) -> Result<Vec<PlayRequest>, Break> {
         match (Reason::named(&refusal.reason), refusal.metadata.remove("table_id")) {
             // This is also how a table is found again whose making went unanswered.
             (Some(Reason::AlreadySeated), Some(table_id)) if self.join.after_seq == 0 => {
                 self.join = Join { target: Some(Target::TableId(table_id)), ..Default::default() };
                 self.report(Update::Redirected);
-                Ok(Some(self.join_request()))
+                Ok(vec![self.join_request()])
             }
+            // After an outage, a whole network may be coming back at once.
+            (Some(Reason::RateLimited), _) if self.join.after_seq > 0 => Err(Break::Retry),
             (Some(Reason::Cancelled), _) => Err(Break::End(None)),
             _ => Err(Break::End(Some(Status::new(refusal.code.into(), refusal.message)))),
         }
@@ -195,6 +222,10 @@ impl Visit {
         // The task ends with the link that would have read this.
         let _ = self.reports.send(update);
     }
+}
+
+fn is_ready(request: &PlayRequest) -> bool {
+    matches!(request.request, Some(Request::Ready(_)))
 }
 
 /// An act names its turn, and the others set a state, so sending one twice does no harm.

@@ -158,7 +158,9 @@ impl TablePage {
     fn result_sheet(&self, result: &Settled, look: Look) -> Vec<Line<'static>> {
         let mut lines = vec![words::verdict(&self.table, result, look).into(), words::reckoning(result, look).into()];
         lines.extend(words::scores(result, 20, look));
-        lines.extend([Line::styled(format!("ddz replay {} --verify", result.game_id), look::FAINT), Line::default()]);
+        let promise = |kept| Line::styled(words::promise(kept, look), if kept { look::FAINT } else { look::BAD });
+        lines.push(self.table.promise_kept.map(promise).unwrap_or_default());
+        lines.push(Line::styled(format!("ddz replay {} --verify", result.game_id), look::FAINT));
         lines
     }
 

@@ -21,6 +21,7 @@ use self::buttons::{Button, Choice};
 pub use self::fan::Fan;
 use self::state::Table;
 pub use self::state::read_cards;
+pub use self::words::promise;
 use crate::app::Wish;
 use crate::link::request;
 use crate::look::Look;
@@ -145,6 +146,10 @@ impl TablePage {
             self.fanfare = Some((fanfare, Instant::now()));
         }
         farewell.filter(|_| self.table.is_live())
+    }
+
+    pub fn on_checked(&mut self, kept: bool) {
+        self.table.promise_kept = Some(kept);
     }
 
     pub fn on_hints(&mut self, hints: v1::GetHintResponse, look: Look) {

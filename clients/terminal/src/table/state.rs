@@ -71,6 +71,8 @@ pub struct Table {
     pub deal: Deal,
     /// Shown until the next deal.
     pub result: Option<v1::Settled>,
+    /// Known for `result` if the viewer added entropy to it.
+    pub promise_kept: Option<bool>,
     /// Names and their lines, the latest last.
     pub chat: VecDeque<(String, String)>,
     /// Events up to this one happened before the viewer came.
@@ -150,7 +152,10 @@ impl Table {
                 self.at(seat, |place| *place = Place { occupant, ..Place::default() });
             }
             Some(Kind::Left(left)) if left.mid_game => self.person(left.seat, |person| person.left = true),
-            Some(Kind::Left(left)) => self.at(left.seat, |place| *place = Place::default()),
+            Some(Kind::Left(left)) => {
+                self.at(left.seat, |place| *place = Place::default());
+                self.ranked = false;
+            }
             Some(Kind::ReadyChanged(change)) => self.person(change.seat, |person| person.ready = change.ready),
             Some(Kind::TrusteeChanged(change)) => self.person(change.seat, |person| person.trustee = change.trustee),
             Some(Kind::PresenceChanged(change)) => self.person(change.seat, |person| person.offline = change.offline),
@@ -249,13 +254,13 @@ impl Table {
         (self.phase, self.deal.multiplier) = (Phase::Waiting, result.multiplier);
         for (place, score) in self.places.0.iter_mut().zip(&result.scores) {
             place.turn = None;
-            place.occupant.take_if(|occupant| occupant.left);
+            self.ranked &= place.occupant.take_if(|occupant| occupant.left).is_none();
             if let Some(occupant) = &mut place.occupant {
                 occupant.total = occupant.total.saturating_add(score.delta);
                 occupant.ready = occupant.player.as_ref().is_some_and(|player| player.bot);
             }
         }
-        self.result = Some(result);
+        (self.result, self.promise_kept) = (Some(result), None);
     }
 
     fn restore(&mut self, snapshot: v1::Snapshot) {

@@ -226,3 +226,12 @@ pub fn draw_help(frame: &mut Frame, look: Look) {
     frame.render_widget(Clear, frame.area());
     frame.render_widget(Paragraph::new(lines.to_vec()).block(panel), area);
 }
+
+/// Whether a game used the seed that the server had promised, and the player's entropy.
+pub fn promise(kept: bool, look: Look) -> &'static str {
+    if kept {
+        look.say("The promised seed and your entropy were revealed.", "公开的种子与承诺一致，且含有你的随机数。")
+    } else {
+        look.say("The deal does not match what the server promised!", "发牌与服务器的承诺不符！")
+    }
+}
