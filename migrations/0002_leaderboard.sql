@@ -95,34 +95,35 @@ CREATE VIEW leaderboard.lines AS
     SELECT ranked, 3, month, month_score, arrival, month_games, month_wins, player_id, name, registered, rating
     FROM leaderboard.standings;
 
--- How many players have a score with score >> (8 * level) = bucket, for levels 0 to 7.
+-- How many players have each score, as a tree of levels 0 to 7. With bucket = score >> (8 * level), plus 128 at level 7,
+-- a score is counted in node bucket >> 8, slot bucket & 255.
 CREATE TABLE leaderboard.histogram (
-    bucket  bigint  NOT NULL,
-    period  integer NOT NULL,
-    starts  integer NOT NULL,
-    level   integer NOT NULL,
-    players integer NOT NULL,
-    ranked  boolean NOT NULL,
-    PRIMARY KEY (period, starts, ranked, level, bucket)
-) WITH (fillfactor = 50);
+    node   bigint  NOT NULL,
+    period integer NOT NULL,
+    starts integer NOT NULL,
+    level  integer NOT NULL,
+    ranked boolean NOT NULL,
+    -- 256 slots, each a big-endian 32-bit integer.
+    counts bytea   NOT NULL,
+    PRIMARY KEY (period, starts, ranked, level, node)
+) WITH (fillfactor = 40);
 
 -- Both functions pin their plans. Statistics know nothing of a day that has just begun, and a plan made for
 -- an empty board would sort a full one.
 
--- How many players have more than a score: at each level, the higher buckets under the same parent.
-CREATE FUNCTION leaderboard.players_above(_ranked boolean, _period integer, _starts integer, _score bigint)
-RETURNS bigint LANGUAGE plpgsql STABLE
+-- The slot of a score that somebody has, and then the slots that together count every higher score.
+CREATE FUNCTION leaderboard.counts_from(_ranked boolean, _period integer, _starts integer, _score bigint)
+RETURNS bytea LANGUAGE plpgsql STABLE
 SET enable_seqscan = off SET enable_bitmapscan = off SET plan_cache_mode = force_generic_plan SET jit = off
 AS $$
 BEGIN
     RETURN (
-        SELECT coalesce(sum((
-            SELECT sum(h.players) FROM leaderboard.histogram h
-            WHERE (h.period, h.starts, h.ranked, h.level) = (_period, _starts, _ranked, l)
-                AND h.bucket > _score >> (8 * l)
-                AND h.bucket <= CASE WHEN l = 7 THEN 127 ELSE (_score >> (8 * l)) | 255 END
-        )), 0)
-        FROM generate_series(0, 7) l
+        SELECT string_agg((
+            SELECT substr(h.counts, 4 * ((bucket & 255)::integer + least(l, 1)) + 1) FROM leaderboard.histogram h
+            WHERE (h.period, h.starts, h.ranked, h.level, h.node) = (_period, _starts, _ranked, l, bucket >> 8)
+        ), '' ORDER BY l)
+        FROM generate_series(0, 7) l,
+            LATERAL (SELECT (_score >> (8 * l)) + CASE l WHEN 7 THEN 128 ELSE 0 END AS bucket) own
     );
 END
 $$;

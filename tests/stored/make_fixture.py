@@ -32,7 +32,7 @@ def record(server):
         return ("turn" in state["view"] or state["view"]["phase"] == "PHASE_WAITING") and state
 
     games = []
-    while len(games) < 2 or len(wait_for("a turn", waits_for_us)["view"]["moves"]) < 9:
+    while len(games) < 2 or len(wait_for("a turn", waits_for_us)["view"].get("moves", [])) < 9:
         state = wait_for("a turn", waits_for_us)
         if "turn" in state["view"]:
             ask("Act", action=ask("GetHint")["actions"][0])

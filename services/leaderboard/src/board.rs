@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use crate::calendar::Period;
 use crate::game::Name;
-use crate::rating;
+use crate::{histogram, rating};
 
 /// One ranking: a kind of game, in one day, week or month, or in all time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,12 +56,11 @@ impl Board {
         };
         // One statement, so that the lines and the histogram come from one snapshot.
         let rows = sqlx::query!(
-            r#"WITH page AS (SELECT * FROM leaderboard.lines_near($1, $2, $3, $4, $5, $6, $7, $8))
-            SELECT player_id AS "player_id!", name AS "name!", registered AS "registered!", rating AS "rating!",
+            r#"SELECT player_id AS "player_id!", name AS "name!", registered AS "registered!", rating AS "rating!",
                 score AS "score!", arrival AS "arrival!", games AS "games!", wins AS "wins!",
-                (SELECT leaderboard.players_above($1, $2, $3, max(score)) FROM page) AS "above_first!",
-                (SELECT leaderboard.players_above($1, $2, $3, max(score) - 1) FROM page) AS "through_first!"
-            FROM page ORDER BY score DESC, arrival DESC"#,
+                CASE row_number() OVER (ORDER BY score DESC, arrival DESC)
+                    WHEN 1 THEN leaderboard.counts_from($1, $2, $3, score) END AS counts_from
+            FROM leaderboard.lines_near($1, $2, $3, $4, $5, $6, $7, $8) ORDER BY score DESC, arrival DESC"#,
             self.ranked,
             self.period as i32,
             self.starts,
@@ -75,10 +74,12 @@ impl Board {
 
         // Only the first score can have holders before these lines, so every later rank follows by counting.
         let mut lines = Vec::with_capacity(rows.len());
-        let mut ahead = None;
+        let mut ahead = 0;
         for equals in rows.chunk_by(|one, other| one.score == other.score) {
-            let rank = 1 + ahead.unwrap_or(equals[0].above_first);
-            ahead = Some(ahead.map_or(equals[0].through_first, |ahead| ahead + equals.len() as i64));
+            let counted = equals[0].counts_from.as_deref().map(histogram::tied_and_above);
+            let (tied, above) = counted.unwrap_or((equals.len() as i64, ahead));
+            let rank = above + 1;
+            ahead = above + tied;
             lines.extend(equals.iter().map(|row| {
                 let name = Name { text: row.name.clone(), registered: row.registered };
                 let entry = v1::Entry {

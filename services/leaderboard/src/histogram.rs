@@ -1,4 +1,6 @@
-//! How many players have each score, in levels, so that a rank is a sum of few rows however many players there are.
+//! How many players have each score, as a tree, so that a rank is a sum over few rows however many players there are.
+//!
+//! A node of level 0 counts 256 adjacent scores, and one of each higher level counts 256 nodes of the level below.
 
 use std::collections::BTreeMap;
 
@@ -9,20 +11,29 @@ use crate::calendar::{Period, Starts};
 use crate::column;
 use crate::standing::Standing;
 
-/// `leaderboard.players_above` reads the same levels.
-const LEVELS: i32 = 8;
-const BITS_PER_LEVEL: i32 = 8;
+/// `leaderboard.counts_from` reads the same tree.
+const ROOT_LEVEL: i32 = 7;
+const SLOTS: usize = 256;
+
+type Counts = [i32; SLOTS];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Node {
+    level: i32,
+    board: Board,
+    number: i64,
+}
 
 /// What a batch of games does to the histogram.
 #[derive(Debug)]
 pub struct Changes {
     oldest_kept: Starts,
-    by_score: BTreeMap<(Board, i64), i32>,
+    nodes: BTreeMap<Node, Box<Counts>>,
 }
 
 impl Changes {
     pub fn new(oldest_kept: Starts) -> Self {
-        Self { oldest_kept, by_score: BTreeMap::new() }
+        Self { oldest_kept, nodes: BTreeMap::new() }
     }
 
     pub fn remove(&mut self, standing: &Standing) {
@@ -38,31 +49,68 @@ impl Changes {
             let tally = standing.tallies[period];
             if tally.games > 0 && tally.starts >= self.oldest_kept[period] {
                 let board = Board { period, starts: tally.starts, ranked: standing.ranked };
-                *self.by_score.entry((board, tally.score)).or_default() += players;
+                *self.slot(board, 0, tally.score) += players;
             }
         }
     }
 
-    /// Most moves stay inside their bucket on the upper levels, where they cancel and cost no write.
-    pub async fn save(self, connection: &mut PgConnection) -> sqlx::Result<()> {
-        let mut buckets = BTreeMap::<_, i32>::new();
-        for ((board, score), players) in self.by_score {
-            for level in 0..LEVELS {
-                *buckets.entry((board, level, score >> (BITS_PER_LEVEL * level))).or_default() += players;
+    /// Where `level` counts `child`, which is a score or the number of a node below.
+    fn slot(&mut self, board: Board, level: i32, child: i64) -> &mut i32 {
+        // The root's children run from -128 to 127.
+        let child = if level == ROOT_LEVEL { child + 128 } else { child };
+        let counts = self.nodes.entry(Node { level, board, number: child >> 8 }).or_insert_with(|| Box::new([0; _]));
+        &mut counts[(child & 255) as usize]
+    }
+
+    /// Carries the changes up the tree. Most players stay inside their node, and so change nothing above it.
+    fn at_every_level(mut self) -> Vec<(Node, Box<Counts>)> {
+        let mut changed = Vec::new();
+        while let Some((node, counts)) = self.nodes.pop_first() {
+            let arrivals: i32 = counts.iter().sum();
+            if arrivals != 0 && node.level < ROOT_LEVEL {
+                *self.slot(node.board, node.level + 1, node.number) += arrivals;
             }
+            changed.push((node, counts));
         }
-        let rows: Vec<_> = buckets.into_iter().filter(|&(_, players)| players != 0).collect();
+        changed
+    }
+
+    /// Writes whole nodes, so the caller must hold the writers' lock.
+    pub async fn save(self, connection: &mut PgConnection) -> sqlx::Result<()> {
+        let changed = self.at_every_level();
+        let periods = column(&changed, |(node, _)| node.board.period as i32);
+        let starts = column(&changed, |(node, _)| node.board.starts);
+        let ranked = column(&changed, |(node, _)| node.board.ranked);
+        let levels = column(&changed, |(node, _)| node.level);
+        let numbers = column(&changed, |(node, _)| node.number);
+        let stored = sqlx::query_scalar!(
+            "SELECT (SELECT counts FROM leaderboard.histogram
+                WHERE (period, starts, ranked, level, node) = (new.period, new.starts, new.ranked, new.level, new.node))
+            FROM unnest($1::int[], $2::int[], $3::bool[], $4::int[], $5::int8[])
+                WITH ORDINALITY AS new (period, starts, ranked, level, node, position)
+            ORDER BY position",
+            &periods,
+            &starts,
+            &ranked,
+            &levels,
+            &numbers,
+        );
+        let stored = stored.fetch_all(&mut *connection).await?;
+        let updated = changed.into_iter().zip(stored).map(|((_, mut counts), stored)| {
+            counts.iter_mut().zip(decode(&stored.unwrap_or_default())).for_each(|(count, before)| *count += before);
+            counts.map(i32::to_be_bytes).as_flattened().to_vec()
+        });
         sqlx::query!(
-            "INSERT INTO leaderboard.histogram AS stored (period, starts, ranked, level, bucket, players)
+            "INSERT INTO leaderboard.histogram (period, starts, ranked, level, node, counts)
             SELECT unnest($1::int[]), unnest($2::int[]), unnest($3::bool[]),
-                unnest($4::int[]), unnest($5::int8[]), unnest($6::int[])
-            ON CONFLICT (period, starts, ranked, level, bucket) DO UPDATE SET players = stored.players + excluded.players",
-            &column(&rows, |((board, ..), _)| board.period as i32),
-            &column(&rows, |((board, ..), _)| board.starts),
-            &column(&rows, |((board, ..), _)| board.ranked),
-            &column(&rows, |&((_, level, _), _)| level),
-            &column(&rows, |&((.., bucket), _)| bucket),
-            &column(&rows, |&(_, players)| players),
+                unnest($4::int[]), unnest($5::int8[]), unnest($6::bytea[])
+            ON CONFLICT (period, starts, ranked, level, node) DO UPDATE SET counts = excluded.counts",
+            &periods,
+            &starts,
+            &ranked,
+            &levels,
+            &numbers,
+            &updated.collect::<Vec<_>>(),
         )
         .execute(connection)
         .await?;
@@ -70,10 +118,20 @@ impl Changes {
     }
 }
 
-/// Removes past periods, and buckets that everybody has left.
+fn decode(counts: &[u8]) -> impl Iterator<Item = i32> {
+    counts.as_chunks().0.iter().copied().map(i32::from_be_bytes)
+}
+
+/// From the result of `leaderboard.counts_from`: how many players have that score, and how many have more.
+pub fn tied_and_above(counts_from: &[u8]) -> (i64, i64) {
+    let mut counts = decode(counts_from).map(i64::from);
+    (counts.next().unwrap_or(0), counts.sum())
+}
+
+/// Removes past periods, and nodes that everybody has left.
 pub async fn prune(connection: &mut PgConnection, oldest_kept: Starts) -> sqlx::Result<()> {
     sqlx::query!(
-        "DELETE FROM leaderboard.histogram WHERE players = 0 OR starts < ($1::int[])[period + 1]",
+        r"DELETE FROM leaderboard.histogram WHERE btrim(counts, '\x00') = '' OR starts < ($1::int[])[period + 1]",
         &oldest_kept.0[..]
     )
     .execute(connection)

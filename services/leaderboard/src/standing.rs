@@ -62,8 +62,8 @@ impl Standing {
         }
         self.bombs += sitter.bombs;
         self.springs += won * i32::from(game.outcome.spring);
-        // A name changes only by registering, so an older game can never bring a guest name back.
-        if sitter.name.registered && !self.name.registered {
+        // A guest's name gains a suffix or is registered, and an older game must undo neither.
+        if !self.name.registered && (sitter.name.registered || sitter.name.text.len() > self.name.text.len()) {
             self.name = sitter.name.clone();
         }
     }
@@ -96,6 +96,17 @@ pub async fn load(database: impl PgExecutor<'_>, players: &[Uuid]) -> sqlx::Resu
     })
     .fetch_all(database)
     .await
+}
+
+/// Changes the name on the player's rows, which keep their places, and says whether they have any.
+pub async fn rename(connection: &mut PgConnection, player: Uuid, name: &Name) -> sqlx::Result<bool> {
+    let query = sqlx::query!(
+        "UPDATE leaderboard.standings SET name = $2, registered = $3 WHERE player_id = $1",
+        player,
+        name.text,
+        name.registered,
+    );
+    Ok(query.execute(connection).await?.rows_affected() > 0)
 }
 
 /// Writes whole rows, so the caller must have held the writers' lock since it loaded them.

@@ -86,6 +86,10 @@ async fn lock(connection: &mut PgConnection) -> sqlx::Result<()> {
     sqlx::query!("SELECT FROM pg_advisory_xact_lock($1)", LOCK).execute(connection).await.map(drop)
 }
 
+async fn try_lock(connection: &mut PgConnection) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(r#"SELECT pg_try_advisory_xact_lock($1) AS "locked!""#, LOCK).fetch_one(connection).await
+}
+
 async fn settle(connection: &mut PgConnection, calendar: Calendar, games: Vec<Game>) -> sqlx::Result<usize> {
     let mut games = history::store_new(connection, games).await?;
     if games.is_empty() {
@@ -95,9 +99,11 @@ async fn settle(connection: &mut PgConnection, calendar: Calendar, games: Vec<Ga
     games.sort_by_key(|game| game.settled_at);
     let players: Vec<_> = games.iter().flat_map(Game::people).map(|(_, player)| player).collect();
 
-    // On a large board these pages are seldom in the cache, so they are fetched before others have to wait for it.
-    standing::load(&mut *connection, &players).await?;
-    lock(connection).await?;
+    if !try_lock(connection).await? {
+        // On a large board these pages are seldom in the cache, so the wait is spent fetching them.
+        standing::load(&mut *connection, &players).await?;
+        lock(connection).await?;
+    }
     let now = Timestamp::now();
     let mut batch = Batch::new(standing::load(&mut *connection, &players).await?, calendar.oldest_kept(now));
     for game in &games {
@@ -110,15 +116,11 @@ async fn settle(connection: &mut PgConnection, calendar: Calendar, games: Vec<Ga
 
 async fn rename(connection: &mut PgConnection, player: Uuid, name: Name) -> sqlx::Result<()> {
     lock(connection).await?;
-    let mut rows = standing::load(&mut *connection, &[player]).await?;
-    if rows.is_empty() {
-        // Their first game may still be on its way, with the old name in it.
-        rows.push(Standing::new(player, false, Name::default()));
+    if standing::rename(connection, player, &name).await? {
+        return Ok(());
     }
-    for row in &mut rows {
-        row.name = name.clone();
-    }
-    standing::save(connection, &rows).await
+    // Their first game may still be on its way, with the old name in it.
+    standing::save(connection, &[Standing::new(player, false, name)]).await
 }
 
 async fn prune_histogram(connection: &mut PgConnection, oldest_kept: Starts) -> sqlx::Result<()> {

@@ -129,6 +129,30 @@ async fn a_late_game_never_brings_a_guest_name_back() {
 }
 
 #[tokio::test]
+async fn a_guests_suffix_reaches_the_board_and_stays() {
+    let cluster = cluster().start().await;
+    let mut client = Client::of(&cluster);
+    let ana = person("ana");
+    for player in [&ana, &Player { name: "ana#1a2b".into(), ..ana.clone() }, &ana] {
+        client.settle(&[game([player, &bot(), &bot()], |_| ())]).await;
+    }
+    assert_eq!(client.board(Board::All, Period::AllTime).await, ["1 ana#1a2b 6"]);
+}
+
+#[tokio::test]
+async fn registering_keeps_a_players_place_among_equals() {
+    let cluster = cluster().start().await;
+    let mut client = Client::of(&cluster);
+    let [ana, bo] = ["ana", "bo"].map(person);
+    for player in [&ana, &bo] {
+        client.settle(&[game([player, &bot(), &bot()], |_| ())]).await;
+    }
+    let ana = client.register(&ana, "Ana").await;
+    let entries = client.entries(Board::All, Period::AllTime).await;
+    assert_eq!(entries.into_iter().flat_map(|entry| entry.player).collect::<Vec<_>>(), [bo, ana]);
+}
+
+#[tokio::test]
 async fn totals_and_idempotence_outlive_the_history() {
     let mut cluster = cluster().args(["--history-days", "30"]).start().await;
     let mut client = Client::of(&cluster);
@@ -136,8 +160,8 @@ async fn totals_and_idempotence_outlive_the_history() {
     let games = [29, 31].map(|days| game([&ana, &bot(), &bot()], |game| game.settled_at = days_ago(days)));
     client.settle(&games).await;
     let pool = cluster.postgres().pool();
-    let past_day = "INSERT INTO leaderboard.histogram (period, starts, ranked, level, bucket, players)
-        VALUES (1, 20200101, false, 0, 5, 1)";
+    let past_day = "INSERT INTO leaderboard.histogram (period, starts, ranked, level, node, counts)
+        VALUES (1, 20200101, false, 0, 5, int4send(1))";
     sqlx::query(past_day).execute(&pool).await.unwrap();
 
     cluster.node_mut(Service::Leaderboard).restart().await;

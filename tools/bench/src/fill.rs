@@ -20,11 +20,20 @@ const STANDINGS: &str = "
     FROM (SELECT generate_series(1, $1) AS n) players";
 
 const HISTOGRAM: &str = "
-    INSERT INTO leaderboard.histogram (period, starts, ranked, level, bucket, players)
-    SELECT period, starts, ranked, level, score >> (8 * level), sum(players)
-    FROM (SELECT period, starts, ranked, score, count(*) AS players FROM leaderboard.lines GROUP BY 1, 2, 3, 4) scores,
-        generate_series(0, 7) level
-    GROUP BY 1, 2, 3, 4, 5";
+    WITH scores AS (SELECT period, starts, ranked, score, count(*) AS players FROM leaderboard.lines GROUP BY 1, 2, 3, 4),
+    buckets AS (
+        SELECT period, starts, ranked, level, (score >> (8 * level)) + level / 7 * 128 AS bucket, sum(players) AS players
+        FROM scores, generate_series(0, 7) level GROUP BY 1, 2, 3, 4, 5),
+    slots AS (
+        SELECT *, generate_series(node << 8, node << 8 | 255) AS bucket
+        FROM (SELECT DISTINCT period, starts, ranked, level, bucket >> 8 AS node FROM buckets) nodes)
+    INSERT INTO leaderboard.histogram (period, starts, ranked, level, node, counts)
+    SELECT period, starts, ranked, level, node, string_agg(int4send(coalesce(players, 0)::int), '' ORDER BY bucket)
+    FROM slots LEFT JOIN buckets USING (period, starts, ranked, level, bucket) GROUP BY 1, 2, 3, 4, 5";
+
+/// A board that grew by itself is in Postgres's cache, but building an index leaves it on disk.
+const WARM: &str = "CREATE EXTENSION pg_prewarm;
+    SELECT pg_prewarm(oid) FROM pg_class WHERE relnamespace = 'leaderboard'::regnamespace AND relkind IN ('r', 'i')";
 
 /// The id of player `number`, counted from 1.
 pub fn player_id(number: u32) -> String {
@@ -55,6 +64,7 @@ pub async fn fill(url: &str, players: u32) -> anyhow::Result<()> {
     run(database, "ALTER TABLE leaderboard.standings ADD PRIMARY KEY USING INDEX standings_pkey").await?;
     run(database, &format!("SELECT setval('leaderboard.arrivals', {players})")).await?;
     run(database, HISTOGRAM).await?;
+    run(database, WARM).await?;
     run(database, "CHECKPOINT").await
 }
 

@@ -29,7 +29,7 @@ const GOAL_P99_MS: f64 = 10.0;
 const GOAL_SLOWDOWN: f64 = 2.0;
 const GOAL_SETTLEMENTS: f64 = 2000.0;
 /// What a Postgres with this much data would be given. Durability stays on.
-const POSTGRES: [&str; 2] = ["shared_buffers=4GB", "max_wal_size=16GB"];
+const POSTGRES: [&str; 2] = ["shared_buffers=6GB", "max_wal_size=16GB"];
 const READS_PER_SECOND: u32 = 40;
 const PAGE_SIZE: i32 = 100;
 const NEIGHBOURS: i32 = 5;
