@@ -4,8 +4,8 @@ use prost::Message;
 use tonic::codec::{BufferSettings, Codec};
 use tonic_prost::{ProstDecoder, ProstEncoder};
 
-/// A move and its events fit in this, and the buffers grow when they must.
-const BUFFER_BYTES: usize = 256;
+/// A move fits in this, and the buffers grow when they must.
+const BUFFER_BYTES: usize = 64;
 const FLUSH_AFTER_BYTES: usize = 8 * 1024;
 
 /// The prost codec with small buffers: tonic's 8 KB each way is much of what an idle stream costs.

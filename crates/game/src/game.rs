@@ -128,6 +128,8 @@ impl Game {
                     self.hands[seat] = self.hands[seat] - cards;
                 }
                 self.progress.apply(Move { seat, action: classified });
+                // A server holds many games and copies one for each move, so spare room would only be waste.
+                self.moves.reserve_exact(1);
                 self.moves.push(Move { seat, action });
             }
         }

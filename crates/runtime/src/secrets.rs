@@ -54,6 +54,7 @@ fn strong(name: &str, secret: &str) -> anyhow::Result<String> {
     const ADVICE: &str = "make one with `openssl rand -hex 32`";
     let secret = secret.trim();
     ensure!(secret.len() >= MIN_BYTES, "{name} must be at least {MIN_BYTES} bytes, not {}; {ADVICE}", secret.len());
+    ensure!(!secret.contains(','), "{name} must have no comma, since commas separate DDZ_ACCEPTED_SECRETS; {ADVICE}");
     let distinct = secret.bytes().collect::<std::collections::HashSet<_>>().len();
     ensure!(distinct >= MIN_DISTINCT_BYTES, "{name} is too repetitive to be a secret; {ADVICE}");
     Ok(secret.to_owned())
@@ -76,8 +77,8 @@ mod tests {
     }
 
     #[test]
-    fn weak_secrets_are_refused_without_being_shown() {
-        for weak in ["hunter2", &"ab".repeat(30)] {
+    fn unusable_secrets_are_refused_without_being_shown() {
+        for weak in ["hunter2", &"ab".repeat(30), &format!("{OLD},{NEW}")] {
             for result in [Secrets::new(weak, &[]), Secrets::new(OLD, &[weak.into()])] {
                 assert!(!result.unwrap_err().to_string().contains(weak));
             }

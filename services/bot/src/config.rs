@@ -20,7 +20,7 @@ pub struct Config {
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub(crate) bot_public_queue: u32,
 
-    /// Refuse Decide and Suggest on the public port, so that players cannot ask EXPERT during a game
+    /// Refuse Decide and Suggest on the public port. ReviewGame stays open
     #[arg(long, env = "DDZ_CLOSE_BOTS", value_parser = clap::builder::BoolishValueParser::new())]
     pub(crate) close_bots: bool,
 

@@ -1,6 +1,10 @@
 use std::time::Duration;
 
+use clap::builder::RangedU64ValueParser;
 use ddz_runtime::duration;
+
+/// With four bytes a character and a guest's suffix, this fits the 256 bytes that the leaderboard takes.
+const LONGEST_NAME: u64 = 60;
 
 /// The settings of the match service.
 #[derive(Clone, Debug, clap::Args)]
@@ -27,16 +31,17 @@ pub struct Config {
     #[arg(long, env = "DDZ_JOIN_TIMEOUT", value_name = "TIME", default_value = "10m", value_parser = duration)]
     pub(crate) join_timeout: Duration,
 
-    /// How long finished games can be replayed. Scores outlive them [default: for ever]
-    #[arg(long, env = "DDZ_KEEP_GAMES", value_name = "TIME", value_parser = duration)]
-    pub(crate) keep_games: Option<Duration>,
+    /// How long finished games can be replayed; 0 for ever. Scores outlive them
+    #[arg(long, env = "DDZ_KEEP_GAMES", value_name = "TIME", default_value = "0", value_parser = duration)]
+    pub(crate) keep_games: Duration,
 
     /// The longest that a move waits for others to share its commit. A quiet replica waits less
-    #[arg(long, env = "DDZ_COMMIT_LINGER", value_name = "TIME", default_value = "10ms", value_parser = duration)]
+    #[arg(long, env = "DDZ_COMMIT_LINGER", value_name = "TIME", default_value = "15ms", value_parser = duration)]
     pub(crate) commit_linger: Duration,
 
-    /// The most characters in a name
+    /// The most characters in a name, up to 60
     #[arg(long, env = "DDZ_MAX_NAME_LENGTH", value_name = "N", default_value_t = 24)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=LONGEST_NAME))]
     pub(crate) max_name_length: usize,
 
     /// The most characters in a line of chat

@@ -1,11 +1,11 @@
 //! Carries finished games and new names to the leaderboard, as often as it takes.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ddz_proto::internal::{self, settlement_service_client::SettlementServiceClient};
 use ddz_proto::v1;
-use ddz_runtime::internal::Channel;
+use ddz_runtime::{internal::Channel, lock};
 use opentelemetry::Context;
 use sqlx::PgPool;
 use tokio::sync::Notify;
@@ -45,7 +45,7 @@ impl Outbox {
 
     /// Says that something has been stored for delivery.
     pub fn wake(&self) {
-        *self.cause.lock().unwrap_or_else(PoisonError::into_inner) = Some(tracing::Span::current().context());
+        *lock(&self.cause) = Some(tracing::Span::current().context());
         self.posted.notify_one();
     }
 
@@ -112,7 +112,7 @@ pub(crate) async fn deliver(shared: Arc<Shared>) {
     let outbox = &shared.outbox;
     let mut failing = false;
     loop {
-        let cause = outbox.cause.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let cause = lock(&outbox.cause).take();
         let span = cause
             .map_or_else(tracing::Span::none, |cause| crate::host::caused_by(tracing::info_span!("deliver"), cause));
         let flushed = outbox.flush().instrument(span).await;
@@ -132,7 +132,10 @@ pub(crate) async fn deliver(shared: Arc<Shared>) {
 
 /// Deletes finished games as they pass the retention setting.
 pub(crate) async fn expire_games(shared: Arc<Shared>) {
-    let Some(keep) = shared.config.keep_games else { return };
+    let keep = shared.config.keep_games;
+    if keep.is_zero() {
+        return;
+    }
     loop {
         // A version 7 UUID starts with 48 bits of milliseconds.
         let cutoff = Uuid::from_u128(u128::from(shared.world.now()).saturating_sub(keep.as_millis()) << 80);

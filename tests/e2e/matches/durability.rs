@@ -120,3 +120,22 @@ async fn a_table_from_a_later_release_is_left_for_a_replica_that_can_read_it() {
     Player::guest(&cluster, "bo").await.join(create(2, brisk())).await.play_out().await;
     assert!(given_back().await && cluster.logs().contains("cannot load a table"));
 }
+
+#[tokio::test]
+async fn a_move_never_scans_the_other_tables() {
+    let mut cluster = cluster().start().await;
+    let mut stream = Player::guest(&cluster, "ana").await.join(create(2, brisk())).await;
+    let pool = cluster.postgres().pool();
+    // Statistics that show a tiny table tempt Postgres into a plan that would stay when it has grown.
+    sqlx::query("ANALYZE match.tables").execute(&pool).await.unwrap();
+    stream.play_out().await;
+    cluster.node_mut(Service::Match).terminate().await;
+
+    let counts = "SELECT seq_scan, n_tup_upd FROM pg_stat_user_tables WHERE relid = 'match.tables'::regclass";
+    let (scans, updates) = eventually("Postgres has counted the moves", async || {
+        let (scans, updates): (i64, i64) = sqlx::query_as(counts).fetch_one(&pool).await.unwrap();
+        (updates >= 10).then_some((scans, updates))
+    })
+    .await;
+    assert!(scans < 10, "{scans} scans for {updates} updates");
+}

@@ -18,3 +18,9 @@ async fn help_version_and_completions_work_and_show_no_secret() {
         assert!(stdout(&["completions", shell]).await.contains("database-url"), "{shell}");
     }
 }
+
+#[tokio::test]
+async fn names_cannot_be_allowed_to_outgrow_the_leaderboard() {
+    let refused = output(&mut ddz(&["serve", "--max-name-length", "61"])).await;
+    assert!(!refused.status.success() && String::from_utf8(refused.stderr).unwrap().contains("1..=60"));
+}

@@ -3,7 +3,11 @@
 use std::time::Duration;
 
 use ddz_harness::{Node, PATIENCE, Service, eventually};
-use ddz_proto::v1::{CheckPlayRequest, PlayRequest, play_request, rules_service_client::RulesServiceClient};
+use ddz_proto::SmallCodec;
+use ddz_proto::v1::{
+    CheckPlayRequest, ListPlaysRequest, ListPlaysResponse, PlayRequest, play_request,
+    rules_service_client::RulesServiceClient,
+};
 use futures_util::SinkExt;
 use serde_json::json;
 use tokio::{
@@ -12,6 +16,7 @@ use tokio::{
     time::timeout,
 };
 use tokio_tungstenite::tungstenite::Message;
+use tonic::{client::Grpc, transport::Endpoint};
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
 use super::support::{CHECK_PLAY, Socket, limit_of, open_play, post};
@@ -77,6 +82,38 @@ async fn a_large_message_is_refused_by_name_in_every_protocol() {
     socket.0.send(Message::text(large)).await.unwrap();
     let (code, reason) = socket.closed().await;
     assert!(code == 4008 && reason.contains("max-message-bytes"), "{code} {reason}");
+}
+
+#[tokio::test]
+async fn a_json_call_counts_before_its_body_has_come() {
+    let node = rules("--requests-per-minute 1 --limit-loopback").await;
+    assert_eq!(post(&node, CHECK_PLAY, PAIR, &[]).await.0, 200);
+    let mut stream = TcpStream::connect(node.address()).await.unwrap();
+    let unfinished =
+        format!("POST /{CHECK_PLAY} HTTP/1.1\r\ncontent-type: application/json\r\ncontent-length: 9\r\n\r\n");
+    stream.write_all(unfinished.as_bytes()).await.unwrap();
+    let mut status = [0; 12];
+    timeout(PATIENCE, stream.read_exact(&mut status)).await.unwrap().unwrap();
+    assert_eq!(&status, b"HTTP/1.1 429");
+}
+
+#[tokio::test]
+async fn large_replies_are_refused_while_too_many_wait_unread() {
+    let node = rules("--unread-bytes-per-address 1000 --limit-loopback").await;
+    let whole_deck = ListPlaysRequest { hand: "3456789TJQKA2".repeat(4) + "BR", ..Default::default() };
+    let stalled = Endpoint::new(node.url()).unwrap().initial_stream_window_size(1).connect().await.unwrap();
+    let mut stalled = Grpc::new(stalled);
+    stalled.ready().await.unwrap();
+    let path = "/doudizhu.v1.RulesService/ListPlays".try_into().unwrap();
+    let codec = SmallCodec::<_, ListPlaysResponse>::default();
+    let unread = stalled.server_streaming(tonic::Request::new(whole_deck.clone()), path, codec).await.unwrap();
+
+    let list = async || RulesServiceClient::new(node.channel()).list_plays(whole_deck.clone()).await;
+    let refused = eventually("a large reply is refused", async || list().await.err()).await;
+    assert_eq!(limit_of(&refused), "unread-bytes-per-address");
+    RulesServiceClient::new(node.channel()).check_play(check("33")).await.unwrap();
+    drop(unread);
+    eventually("large replies come again", async || list().await.ok()).await;
 }
 
 #[tokio::test]

@@ -5,7 +5,7 @@ mod private;
 
 use std::{
     io,
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
@@ -18,6 +18,7 @@ use sqlx::{
 use tokio::time::{sleep, timeout};
 
 pub use self::{installation::Installation, private::PrivatePostgres};
+use crate::lock;
 
 const STARTUP_PATIENCE: Duration = Duration::from_secs(5);
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -27,6 +28,8 @@ const PING_TIMEOUT: Duration = Duration::from_secs(1);
 const PING_AFTER_IDLE: Duration = Duration::from_secs(2);
 /// Postgres must end what a frozen or cut-off replica leaves open, or its locks would stop the others.
 const SESSION_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '4s'; SET statement_timeout = '60s'";
+/// A plan made while a table was small would go on scanning it as it grew.
+const INDEXES_ONLY: &str = "SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off";
 
 /// When a query was last dropped before its answer came.
 static LAST_ABANDONED: Mutex<Option<Instant>> = Mutex::new(None);
@@ -69,6 +72,17 @@ pub async fn connect(url: &str, max_connections: u32) -> anyhow::Result<PgPool> 
         .connect_lazy_with(options))
 }
 
+/// One connection apart from `pool`, for frequent statements that find their rows by index. Each is planned once.
+pub fn reserve(pool: &PgPool) -> PgPool {
+    let reserved = pool.options().clone().max_connections(1).after_connect(|connection, _| {
+        Box::pin(async {
+            connection.execute(SESSION_SETTINGS).await?;
+            connection.execute(INDEXES_ONLY).await.map(drop)
+        })
+    });
+    reserved.connect_lazy_with((*pool.connect_options()).clone())
+}
+
 /// Waits a few seconds at most for `query`. After an `Io` error it may or may not have taken effect.
 pub async fn run<T>(query: impl Future<Output = Result<T, sqlx::Error>>) -> Result<T, sqlx::Error> {
     // Declared after the query, so that it drops before the query gives its connection back.
@@ -91,12 +105,12 @@ struct Unanswered;
 
 impl Drop for Unanswered {
     fn drop(&mut self) {
-        *LAST_ABANDONED.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+        *lock(&LAST_ABANDONED) = Some(Instant::now());
     }
 }
 
 fn abandoned_lately() -> bool {
-    LAST_ABANDONED.lock().unwrap_or_else(PoisonError::into_inner).is_some_and(|at| at.elapsed() < PING_TIMEOUT)
+    lock(&LAST_ABANDONED).is_some_and(|at| at.elapsed() < PING_TIMEOUT)
 }
 
 async fn ping_if(in_doubt: bool, connection: &mut PgConnection) -> Result<bool, sqlx::Error> {

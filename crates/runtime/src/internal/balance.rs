@@ -3,7 +3,7 @@
 use std::{
     net::SocketAddr,
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError, Weak,
+        Arc, Mutex, MutexGuard, Weak,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     time::Duration,
@@ -22,6 +22,8 @@ use tonic::{
 };
 use tonic_health::pb::{HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient};
 use tower::ServiceExt;
+
+use crate::lock;
 
 const REFRESH: Duration = Duration::from_secs(2);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -71,7 +73,7 @@ impl Balancer {
     }
 
     fn healthy(&self) -> MutexGuard<'_, Vec<Member>> {
-        self.healthy.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.healthy)
     }
 }
 

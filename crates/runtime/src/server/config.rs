@@ -30,7 +30,7 @@ pub struct Config {
     #[arg(long, env = "DDZ_LIST_ALL_SERVICES", value_parser = clap::builder::BoolishValueParser::new())]
     pub(super) list_all_services: bool,
 
-    /// Apply the rate and connection limits to loopback clients too
+    /// Apply the limits by address and the rates to loopback clients too
     #[arg(long, env = "DDZ_LIMIT_LOOPBACK", value_parser = clap::builder::BoolishValueParser::new())]
     limit_loopback: bool,
 
@@ -51,6 +51,10 @@ pub struct Config {
     #[arg(long, env = "DDZ_MAX_MESSAGE_BYTES", default_value = "65536", value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(256..=4 << 20))]
     pub(super) max_message_bytes: u32,
+
+    /// How many bytes of large replies may wait for one address to read them; 0 for no limit
+    #[arg(long, env = "DDZ_UNREAD_BYTES_PER_ADDRESS", default_value = "8000000", value_name = "N")]
+    pub(super) unread_bytes_per_address: u32,
 
     /// Close a connection that has had no call open for this long
     #[arg(long, env = "DDZ_IDLE_TIMEOUT", default_value = "2m", value_name = "TIME", value_parser = idle_timeout)]

@@ -51,12 +51,12 @@ async fn call(
     language: Language,
 ) -> Result<Bytes, Status> {
     let (head, body) = request.into_parts();
-    // What never becomes a call still counts as one.
-    let refuse = |status: Status| gate.count_request(client).map_or_else(|limit| limit.status(language), |()| status);
+    // Before the body is read, so that a body which never ends counts too.
+    let gate = gate.prepaid(client).map_err(|limit| limit.status(language))?;
     let unsupported = |english, chinese| {
-        refuse(with_code(Code::Unimplemented, Refusal::new(Reason::BadRequest, english, chinese).status(language)))
+        with_code(Code::Unimplemented, Refusal::new(Reason::BadRequest, english, chinese).status(language))
     };
-    let method = transcode::method(head.uri.path()).ok_or_else(|| refuse(no_such_call(language)))?;
+    let method = transcode::method(head.uri.path()).ok_or_else(|| no_such_call(language))?;
     if method.is_client_streaming() || method.is_server_streaming() {
         return Err(unsupported(
             "that call is a stream; use gRPC, gRPC-Web for Watch, or the WebSocket at /ws for Play",
@@ -67,15 +67,15 @@ async fn call(
         return Err(unsupported("send the request uncompressed", "请发送未压缩的请求"));
     }
 
-    let body = read(body, gate.max_message_bytes(), language).await.map_err(refuse)?;
+    let body = read(body, gate.max_message_bytes(), language).await?;
     let message = match format {
         JSON if body.is_empty() => Ok(body),
         JSON => transcode::from_json(&method.input(), &body),
         _ => transcode::from_protobuf(&method.input(), body),
     };
-    let request = transcode::request(&head.headers, client, message.map_err(|bad| refuse(bad.status(language)))?);
+    let request = transcode::request(&head.headers, client, message.map_err(|bad| bad.status(language))?);
     let path = PathAndQuery::try_from(head.uri.path()).map_err(|_| no_such_call(language))?;
-    let reply = Grpc::new(gate.clone()).unary(request, path, Verbatim).await?.into_inner();
+    let reply = Grpc::new(gate).unary(request, path, Verbatim).await?.into_inner();
     Ok(if format == JSON { transcode::to_json(&method.output(), reply)?.into() } else { reply })
 }
 

@@ -4,13 +4,13 @@ use std::{
     convert::Infallible,
     pin::{Pin, pin},
     sync::Arc,
-    task::{Context, Poll},
+    task::{Context, Poll, ready},
     time::Duration,
 };
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
-use http::{Request, Response};
+use http::{Request, Response, header::CONTENT_TYPE};
 use http_body::{Frame, SizeHint};
 use hyper::{body::Incoming, service::service_fn};
 use hyper_util::{
@@ -35,7 +35,7 @@ use crate::internal::{SHARED_CONNECTION_WINDOW, STREAM_WINDOW};
 /// A silent peer is pinged after this long, and dropped if it stays silent for as long again.
 pub(super) const KEEPALIVE: Duration = Duration::from_secs(20);
 const CLIENT_CONNECTION_WINDOW: u32 = 1 << 20;
-/// What the server holds for a stream whose client does not read.
+/// A stream whose client does not read is asked for no more once this much waits.
 const SEND_BUFFER: usize = 16 << 10;
 const MAX_HEADER_BYTES: usize = 16 << 10;
 const INTERNAL_IDLE: Duration = Duration::from_secs(600);
@@ -49,7 +49,9 @@ pub(super) struct Acceptor<P> {
     port: P,
     tls: Option<Tls>,
     census: Option<Arc<Census>>,
-    max_streams: Option<u32>,
+    /// For a connection that is one client's, and for one that carries many clients' calls.
+    own_http: Builder<TokioExecutor>,
+    shared_http: Builder<TokioExecutor>,
     idle: Duration,
 }
 
@@ -60,13 +62,21 @@ impl<P: Port> Acceptor<P> {
             port,
             tls: files.map(|(certificate, key)| Tls::load(certificate, key)).transpose()?,
             census: Some(Arc::new(Census::new(config))),
-            max_streams: Some(config.streams_per_connection),
+            own_http: http(Some(config.streams_per_connection)),
+            shared_http: shared_http(Some(config.streams_per_connection)),
             idle: config.idle_timeout,
         })
     }
 
     pub(super) fn internal(port: P) -> Self {
-        Self { port, tls: None, census: None, max_streams: None, idle: INTERNAL_IDLE }
+        Self {
+            port,
+            tls: None,
+            census: None,
+            own_http: http(None),
+            shared_http: shared_http(None),
+            idle: INTERNAL_IDLE,
+        }
     }
 
     pub(super) fn spawn(self, listener: TcpListener, shutdown: &Shutdown) {
@@ -111,7 +121,8 @@ impl<P: Port> Acceptor<P> {
 
         let (acceptor, caller) = (self.clone(), peer.clone());
         let service = service_fn(move |request| acceptor.clone().call(request, caller.open_call()));
-        let http = self.http(&peer);
+        let shared = self.census.as_ref().is_none_or(|census| census.is_proxy(peer.address()));
+        let http = if shared { &self.shared_http } else { &self.own_http };
         let mut connection = pin!(http.serve_connection_with_upgrades(TokioIo::new(stream), service));
         tokio::select! {
             biased;
@@ -129,36 +140,45 @@ impl<P: Port> Acceptor<P> {
         request: Request<Incoming>,
         call: OpenCall,
     ) -> BoxFuture<'static, Result<Response<Reply>, Infallible>> {
-        Box::pin(
-            async move { Ok(self.port.answer(request, call.peer()).await.map(|body| Reply { body, _call: call })) },
-        )
+        Box::pin(async move {
+            let mut response = self.port.answer(request, call.peer()).await;
+            // Indexing this one header would cost each HTTP/2 connection a compression table.
+            if let Some(kind) = response.headers_mut().get_mut(CONTENT_TYPE) {
+                kind.set_sensitive(true);
+            }
+            Ok(response.map(|body| Reply { body, latest: Bytes::new(), _call: call }))
+        })
     }
+}
 
-    fn http(&self, peer: &Peer) -> Builder<TokioExecutor> {
-        let shared = self.census.as_ref().is_none_or(|census| census.is_proxy(peer.address()));
-        let mut http = Builder::new(TokioExecutor::new());
-        http.http1().max_buf_size(4 * MAX_HEADER_BYTES);
-        http.http2()
-            .timer(TokioTimer::new())
-            .keep_alive_interval(KEEPALIVE)
-            .keep_alive_timeout(KEEPALIVE)
-            .max_concurrent_streams(self.max_streams)
-            .max_header_list_size(MAX_HEADER_BYTES as u32)
-            .max_send_buf_size(SEND_BUFFER)
-            .initial_stream_window_size(STREAM_WINDOW)
-            .initial_connection_window_size(if shared { SHARED_CONNECTION_WINDOW } else { CLIENT_CONNECTION_WINDOW })
-            .auto_date_header(false);
-        if shared {
-            // When a crowd leaves at once, its resets must not pass for an attack and close the connection of the rest.
-            http.http2().max_pending_accept_reset_streams(10_000);
-        }
-        http
-    }
+fn http(max_streams: Option<u32>) -> Builder<TokioExecutor> {
+    let mut http = Builder::new(TokioExecutor::new());
+    http.http1().max_buf_size(4 * MAX_HEADER_BYTES);
+    http.http2()
+        .timer(TokioTimer::new())
+        .keep_alive_interval(KEEPALIVE)
+        .keep_alive_timeout(KEEPALIVE)
+        .max_concurrent_streams(max_streams)
+        .max_header_list_size(MAX_HEADER_BYTES as u32)
+        .max_send_buf_size(SEND_BUFFER)
+        .initial_stream_window_size(STREAM_WINDOW)
+        .initial_connection_window_size(CLIENT_CONNECTION_WINDOW)
+        .auto_date_header(false);
+    http
+}
+
+fn shared_http(max_streams: Option<u32>) -> Builder<TokioExecutor> {
+    let mut http = http(max_streams);
+    // When a crowd leaves at once, its resets must not pass for an attack and close the connection of the rest.
+    http.http2().initial_connection_window_size(SHARED_CONNECTION_WINDOW).max_pending_accept_reset_streams(10_000);
+    http
 }
 
 /// A response body, which keeps its call open until it is sent or dropped.
 struct Reply {
     body: Body,
+    /// While part of its buffer is held, tonic takes a new one when that is full, and so gives back a large one.
+    latest: Bytes,
     _call: OpenCall,
 }
 
@@ -167,7 +187,11 @@ impl http_body::Body for Reply {
     type Error = Status;
 
     fn poll_frame(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
-        Pin::new(&mut self.body).poll_frame(cx)
+        let frame = ready!(Pin::new(&mut self.body).poll_frame(cx));
+        if let Some(data) = frame.iter().flatten().find_map(Frame::data_ref) {
+            self.latest = data.clone();
+        }
+        Poll::Ready(frame)
     }
 
     fn is_end_stream(&self) -> bool {

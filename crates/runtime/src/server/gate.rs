@@ -51,6 +51,11 @@ impl Gate {
         self.requests.check(client)
     }
 
+    /// Counts a call that is still arriving, and gives a gate that will not count it again.
+    pub(super) fn prepaid(&self, client: ClientAddress) -> Result<Self, Refusal> {
+        self.count_request(client).map(|()| Self { requests: RateLimit::OFF, ..self.clone() })
+    }
+
     pub(super) async fn pass(&self, request: Request<Body>) -> Response<Body> {
         let language = Language::of(request.headers());
         if let Some(&client) = request.extensions().get()

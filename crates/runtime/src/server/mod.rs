@@ -15,6 +15,7 @@ mod public;
 mod routes;
 mod tls;
 mod transcode;
+mod unread;
 mod websocket;
 
 use std::{io, net::SocketAddr, time::Duration};

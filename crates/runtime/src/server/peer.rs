@@ -4,7 +4,7 @@ use std::{
     collections::{HashMap, hash_map::Entry},
     net::IpAddr,
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicU32, Ordering::Relaxed},
     },
     time::Duration,
@@ -15,7 +15,7 @@ use metrics::{Counter, Gauge};
 use tokio::time::Instant;
 
 use super::Config;
-use crate::{ClientAddress, client::is_among};
+use crate::{ClientAddress, client::is_among, lock};
 
 /// The connections of the public port.
 pub(super) struct Census {
@@ -47,7 +47,7 @@ impl Census {
     pub(super) fn admit(self: &Arc<Self>, address: IpAddr) -> Option<Peer> {
         let client = ClientAddress(address);
         let exempt = self.per_address == 0 || self.is_proxy(address) || self.exempt_loopback && client.is_loopback();
-        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut open = lock(&self.open);
         let count = open.entry(client.network()).or_default();
         if !exempt && *count >= self.per_address {
             self.turned_away.increment(1);
@@ -60,7 +60,7 @@ impl Census {
 
     fn release(&self, address: IpAddr) {
         self.connections.decrement(1);
-        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut open = lock(&self.open);
         if let Entry::Occupied(mut count) = open.entry(ClientAddress(address).network()) {
             *count.get_mut() -= 1;
             if *count.get() == 0 {
@@ -104,7 +104,7 @@ impl Peer {
     pub(super) async fn idle_for(&self, limit: Duration) {
         loop {
             let since = match self.0.open_calls.load(Relaxed) {
-                0 => *self.0.last_call.lock().unwrap_or_else(PoisonError::into_inner),
+                0 => *lock(&self.0.last_call),
                 _ => Instant::now(),
             };
             if since.elapsed() >= limit {
@@ -135,7 +135,7 @@ impl OpenCall {
 impl Drop for OpenCall {
     fn drop(&mut self) {
         let Peer(activity) = &self.0;
-        *activity.last_call.lock().unwrap_or_else(PoisonError::into_inner) = Instant::now();
+        *lock(&activity.last_call) = Instant::now();
         activity.open_calls.fetch_sub(1, Relaxed);
     }
 }

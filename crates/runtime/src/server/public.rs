@@ -1,7 +1,8 @@
 //! The public port: telling the protocols apart, and deciding which sites' pages may call.
 
-use std::{convert::Infallible, time::Duration};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
+use ddz_wire::Language;
 use http::{
     HeaderMap, HeaderName, HeaderValue, Method, Request, Response, StatusCode,
     header::{CONTENT_TYPE, HOST, ORIGIN},
@@ -14,11 +15,14 @@ use tonic_web::GrpcWebLayer;
 use tower::{Layer, ServiceExt, service_fn};
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-use super::{Config, Routes, Shutdown, connect, connection::Port, gate::Gate, peer::Peer, websocket::Sockets};
+use super::{
+    Config, Routes, Shutdown, connect, connection::Port, gate::Gate, peer::Peer, unread::Unread, websocket::Sockets,
+};
 use crate::ClientAddress;
 
 pub(super) struct PublicPort {
     gate: Gate,
+    unread: Arc<Unread>,
     sockets: Sockets,
     pages: axum::Router,
     proxies: Vec<IpNet>,
@@ -40,6 +44,7 @@ impl PublicPort {
         Self {
             sockets: Sockets::new(gate.clone(), config.idle_timeout, shutdown.clone()),
             gate,
+            unread: Unread::new(config),
             pages,
             proxies: config.trusted_proxies.clone(),
             origins,
@@ -73,11 +78,11 @@ impl Port for PublicPort {
     async fn answer(&self, mut request: Request<Incoming>, peer: &Peer) -> Response<Body> {
         let client = ClientAddress::of(peer.address(), request.headers(), &self.proxies);
         request.extensions_mut().insert(client);
-        let media_type = media_type(request.headers());
+        let (media_type, language) = (media_type(request.headers()), Language::of(request.headers()));
         if media_type == "application/grpc" || media_type.starts_with("application/grpc+") {
-            self.gate.pass(request.map(Body::new)).await
+            self.unread.meter(self.gate.pass(request.map(Body::new)).await, client, language)
         } else if matches!(*request.method(), Method::POST | Method::OPTIONS) {
-            Box::pin(self.web_call(request, client)).await
+            self.unread.meter(Box::pin(self.web_call(request, client)).await, client, language)
         } else if request.uri().path() != "/ws" {
             let Ok(page) = Box::pin(self.pages.clone().oneshot(request)).await;
             page.map(Body::new)

@@ -80,7 +80,8 @@ pub(super) fn serve(
                         yield v1::PlayResponse { request_id: String::new(), response: Some(Response::Event(event)) };
                     }
                 }
-                Step::Request(Some(request)) => yield session.reply(request?).await,
+                // Boxed, since a stream spends nearly all its time waiting, and must be small then.
+                Step::Request(Some(request)) => yield Box::pin(session.reply(request?)).await,
                 Step::Request(None) => {
                     Box::pin(session.wind_down()).await.map_err(|refusal| session.origin.status(&refusal))?;
                 }

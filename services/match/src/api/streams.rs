@@ -1,8 +1,9 @@
 //! Counts each player's streams on this replica.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use ddz_runtime::lock;
 use ddz_wire::Refusal;
 use uuid::Uuid;
 
@@ -32,7 +33,7 @@ impl OpenStreams {
     }
 
     fn change(&self, player: Uuid, change: impl FnOnce(usize) -> Option<usize>) -> Option<()> {
-        let mut counts = self.counts.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = lock(&self.counts);
         match change(counts.get(&player).copied().unwrap_or(0))? {
             0 => counts.remove(&player),
             count => counts.insert(player, count),

@@ -1,8 +1,8 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Context;
-use ddz_runtime::database;
+use ddz_runtime::{database, lock};
 use ddz_wire::Refusal;
 use sqlx::{ConnectOptions, PgConnection};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
@@ -44,7 +44,7 @@ impl Node {
 
     /// The current term, if its lease has not run out.
     pub fn term(&self) -> Result<Arc<Term>, Refusal> {
-        let term = self.term.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let term = lock(&self.term).clone();
         term.filter(|term| term.is_valid()).ok_or_else(Refusal::unavailable)
     }
 
@@ -76,7 +76,7 @@ impl Node {
         let asked_at = Instant::now();
         nodes::register(&mut connection, id, former, &self.address, LEASE).await?;
         let term = Term::begin(id, self.shared.clone(), asked_at, !former.is_empty(), self.draining.child_token());
-        *self.term.lock().unwrap_or_else(PoisonError::into_inner) = Some(term.clone());
+        *lock(&self.term) = Some(term.clone());
         Ok((term, connection))
     }
 

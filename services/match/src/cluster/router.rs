@@ -7,14 +7,14 @@ use std::time::Duration;
 use async_stream::try_stream;
 use ddz_proto::internal::{self, call_request, call_response, relay_service_client::RelayServiceClient};
 use ddz_proto::v1;
-use ddz_runtime::{Secrets, internal::Channel};
+use ddz_runtime::{Secrets, internal::Channel, lock};
 use ddz_wire::Refusal;
 use futures_util::stream::BoxStream;
 use tokio::time::{Instant, sleep, timeout};
 use tonic::Streaming;
 use uuid::Uuid;
 
-use super::term::{LEASE, lock};
+use super::term::LEASE;
 use super::{Node, relay};
 use crate::account::Caller;
 use crate::host::{Batch, Failure, Subscription, TableHandle, Visitor};

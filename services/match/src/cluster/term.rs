@@ -1,10 +1,13 @@
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ddz_proto::v1;
 use ddz_rules::Seat;
+use ddz_runtime::{database, lock};
 use ddz_wire::Refusal;
+use futures_util::FutureExt;
 use sqlx::PgPool;
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::{CancellationToken, WaitForCancellationFuture};
@@ -23,8 +26,6 @@ const LATE: Duration = Duration::from_secs(2);
 const SWEEP_EVERY: Duration = Duration::from_millis(200);
 /// Small, so that replicas share out the tables, and the reply fits in a socket's buffer even if this one freezes.
 const CLAIM_BATCH: i64 = 64;
-/// One for the writer and one for the sweep.
-const RESERVED_CONNECTIONS: u32 = 2;
 
 /// One lease, and the tables held under it.
 ///
@@ -55,18 +56,17 @@ impl Term {
         over: CancellationToken,
     ) -> Arc<Self> {
         // Callers swamp the shared pool just when a replica has died, and must not hold up the takeover or the moves.
-        let reserved = shared.pool.options().clone().max_connections(RESERVED_CONNECTIONS);
-        let reserved = reserved.connect_lazy_with((*shared.pool.connect_options()).clone());
+        let (for_writer, for_sweep) = (database::reserve(&shared.pool), database::reserve(&shared.pool));
         let term = Arc::new(Self {
             id,
-            writer: Writer::start(reserved.clone(), shared.config.commit_linger),
+            writer: Writer::start(for_writer, shared.config.commit_linger),
             shared,
             tables: Mutex::default(),
             health: Mutex::new(Health { renewed_at, troubled_at: after_trouble.then(Instant::now) }),
             over,
             tasks: TaskTracker::new(),
         });
-        tokio::spawn(term.over.clone().run_until_cancelled_owned(term.clone().sweep(reserved)));
+        tokio::spawn(term.over.clone().run_until_cancelled_owned(term.clone().sweep(for_sweep)));
         term
     }
 
@@ -165,13 +165,13 @@ impl Term {
         lock(&self.tables).insert(id, handle);
         metrics::gauge!("ddz_tables").increment(1);
         let term = self.clone();
-        self.tasks.spawn(async move {
-            if tokio::spawn(task.run()).await.is_err() {
+        self.tasks.spawn(AssertUnwindSafe(task.run()).catch_unwind().map(move |ran| {
+            if ran.is_err() {
                 term.end("a table's task failed");
             }
             lock(&term.tables).remove(&id);
             metrics::gauge!("ddz_tables").decrement(1);
-        });
+        }));
     }
 
     /// Ends the leases that have run out, and takes over the tables that have no owner.
@@ -204,8 +204,4 @@ impl Term {
             }
         }
     }
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,8 +1,9 @@
 //! Who is connected to a table. The table's task turns this into presence events.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
+use ddz_runtime::lock;
 use ddz_wire::Refusal;
 use tokio::sync::Notify;
 use tokio::time::Instant;
@@ -88,7 +89,7 @@ impl Attendance {
     }
 
     fn visitors(&self) -> MutexGuard<'_, Vec<Visitor>> {
-        self.visitors.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.visitors)
     }
 }
 

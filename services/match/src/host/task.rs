@@ -15,8 +15,8 @@ use uuid::Uuid;
 
 use super::{Attendance, Request, TableHandle, Writer, caused_by};
 use crate::cluster::Term;
-use crate::store::tables::{self, Effects, Write};
-use crate::table::{Archive, Command, Draft, History, Millis, Table, World};
+use crate::store::tables::{self, Reseating, Write};
+use crate::table::{Command, Draft, History, Millis, Table, World};
 
 const MAILBOX: usize = 32;
 const RETRY_AFTER: Duration = Duration::from_millis(250);
@@ -213,33 +213,35 @@ impl TableTask {
     async fn change<T>(&mut self, decide: impl FnOnce(&mut Draft) -> Result<T, Refusal>) -> Result<T, Refusal> {
         let (answer, change) = self.history.borrow().propose(&self.term.shared.world, decide)?;
         let Some(change) = change else { return Ok(answer) };
-        let effects = {
+        let (write, reseating) = {
             let history = self.history.borrow();
-            effects(history.table(), &change.table, change.finished(&history)).map(Box::new)
+            let write = Write {
+                table: self.id,
+                epoch: self.epoch,
+                from_seq: history.table().room.seq,
+                to_seq: change.table.room.seq,
+                log: change.log(),
+                replaces: change.replaces_log(),
+                finished: change.finished(&history).map(Box::new),
+            };
+            (write, reseating(history.table(), &change.table).map(Box::new))
         };
-        let write = Write {
-            table: self.id,
-            epoch: self.epoch,
-            from_seq: self.history.borrow().table().room.seq,
-            to_seq: change.table.room.seq,
-            log: change.log(),
-            replaces: change.replaces_log(),
-        };
-        match &effects {
+        let settled = write.finished.as_ref().map(|game| game.id());
+        match &reseating {
             None => self.writer.append(write).await,
-            Some(effects) => Box::pin(tables::append_with(&self.term.shared.pool, &write, effects)).await,
+            Some(reseating) => Box::pin(tables::reseat(&self.term.shared.pool, &write, reseating)).await,
         }
         .map_err(|error| self.term.explain(&error))?;
 
         self.history.send_modify(|history| history.commit(*change));
-        if let Some(effects) = effects {
+        if reseating.is_some() {
             self.note_seating();
-            if let Some(game) = &effects.finished {
-                tracing::info!(table_id = %self.id, game_id = %game.id(), "game settled");
-                metrics::counter!("ddz_games_total").increment(1);
-                self.waiting_since = Instant::now();
-                self.term.shared.outbox.wake();
-            }
+        }
+        if let Some(game_id) = settled {
+            tracing::info!(table_id = %self.id, %game_id, "game settled");
+            metrics::counter!("ddz_games_total").increment(1);
+            self.waiting_since = Instant::now();
+            self.term.shared.outbox.wake();
         }
         Ok(answer)
     }
@@ -250,19 +252,18 @@ impl TableTask {
     }
 }
 
-/// What else has to be stored with the step from `before` to `after`, if anything.
-fn effects(before: &Table, after: &Table, finished: Option<Archive>) -> Option<Effects> {
+/// How the seats change in the step from `before` to `after`, if they do.
+fn reseating(before: &Table, after: &Table) -> Option<Reseating> {
     let only_at = |here: &Table, there: &Table| -> Vec<Uuid> {
         here.room.people().map(|(player, ..)| player).filter(|&player| there.room.seat_of(player).is_none()).collect()
     };
-    let effects = Effects {
+    let new = Reseating {
         seated: only_at(after, before),
         unseated: only_at(before, after),
         has_free_seat: after.room.free_seat().is_some(),
-        finished,
         closed: after.room.closed,
     };
-    let same_seats = effects.seated.is_empty() && effects.unseated.is_empty();
-    let same_listing = effects.has_free_seat == before.room.free_seat().is_some() && !effects.closed;
-    (!same_seats || !same_listing || effects.finished.is_some()).then_some(effects)
+    let same_people = new.seated.is_empty() && new.unseated.is_empty();
+    let same_listing = new.has_free_seat == before.room.free_seat().is_some() && !new.closed;
+    (!same_people || !same_listing).then_some(new)
 }

@@ -40,7 +40,7 @@ async fn run(pool: PgPool, longest_linger: Duration, mut queue: mpsc::UnboundedR
     while queue.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
         let started = Instant::now();
         let (writes, replies): (Vec<_>, Vec<_>) = batch.drain(..).unzip();
-        let stored = tables::append(&pool, &writes).await.map(HashSet::<_>::from_iter);
+        let stored = tables::append(&pool, writes.iter().collect()).await.map(HashSet::<_>::from_iter);
         commit_seconds.record(started.elapsed());
         for (write, reply) in writes.iter().zip(replies) {
             _ = reply.send(match &stored {

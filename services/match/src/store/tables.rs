@@ -20,14 +20,15 @@ pub(crate) struct Write {
     pub log: Vec<u8>,
     /// Whether `log` takes the place of the stored one, rather than following it.
     pub replaces: bool,
+    /// The game that these events settle.
+    pub finished: Option<Box<Archive>>,
 }
 
-/// What must change together with a [`Write`].
-pub(crate) struct Effects {
+/// A change of who sits at a table, which is stored together with its [`Write`].
+pub(crate) struct Reseating {
     pub seated: Vec<Uuid>,
     pub unseated: Vec<Uuid>,
     pub has_free_seat: bool,
-    pub finished: Option<Archive>,
     pub closed: bool,
 }
 
@@ -82,30 +83,49 @@ pub(crate) async fn create(
 }
 
 /// Stores the writes of many tables in one commit, and gives the tables whose fence let them through.
-pub(crate) async fn append(pool: &PgPool, writes: &[Write]) -> Result<Vec<Uuid>, WriteError> {
-    fn column<'a, T>(writes: &'a [Write], field: impl Fn(&'a Write) -> T) -> Vec<T> {
-        writes.iter().map(field).collect()
+pub(crate) async fn append(pool: &PgPool, mut writes: Vec<&Write>) -> Result<Vec<Uuid>, WriteError> {
+    fn column<'a, T>(writes: &[&'a Write], field: impl Fn(&'a Write) -> T) -> Vec<T> {
+        writes.iter().copied().map(field).collect()
     }
-    let logs = column(writes, |write| write.log.as_slice());
+    // `width_bucket` finds a row's place in the sorted arrays. A join may be planned as a scan of every table.
+    writes.sort_unstable_by_key(|write| write.table);
+    let logs = column(&writes, |write| write.log.as_slice());
+    let finished = writes.iter().filter_map(|write| write.finished.as_ref().map(|game| (write.table, game)));
+    let (settling, games, records): (Vec<_>, Vec<_>, Vec<_>) =
+        finished.map(|(table, game)| (table, game.id(), game.encode())).collect();
     let query = sqlx::query_scalar!(
-        "UPDATE match.tables stored
-         SET log = CASE WHEN new.replaces THEN new.log ELSE stored.log || new.log END, version = new.to_seq
-         FROM unnest($1::uuid[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[], $6::boolean[])
-              AS new (id, epoch, from_seq, to_seq, log, replaces)
-         WHERE stored.id = new.id AND match.may_write(stored.epoch, stored.version, new.epoch, new.from_seq)
-         RETURNING stored.id",
-        &column(writes, |write| write.table),
-        &column(writes, |write| write.epoch),
-        &column(writes, |write| write.from_seq as i64),
-        &column(writes, |write| write.to_seq as i64),
+        r#"WITH written AS (
+               UPDATE match.tables
+               SET log = CASE WHEN ($6::boolean[])[width_bucket(id, $1::uuid[])] THEN '' ELSE log END
+                         || ($5::bytea[])[width_bucket(id, $1)],
+                   version = ($4::bigint[])[width_bucket(id, $1)]
+               WHERE id = ANY($1) AND match.may_write(
+                   epoch, version, ($2::bigint[])[width_bucket(id, $1)], ($3::bigint[])[width_bucket(id, $1)])
+               RETURNING id
+           ), archived AS (
+               INSERT INTO match.games (id, record)
+               SELECT game_id, record FROM unnest($7::uuid[], $8::uuid[], $9::bytea[]) AS new (table_id, game_id, record)
+               WHERE table_id = ANY(ARRAY(TABLE written))
+               RETURNING id
+           ), posted AS (
+               INSERT INTO match.outbox (game_id) SELECT id FROM archived
+           )
+           SELECT ARRAY(TABLE written) AS "written!""#,
+        &column(&writes, |write| write.table),
+        &column(&writes, |write| write.epoch),
+        &column(&writes, |write| write.from_seq as i64),
+        &column(&writes, |write| write.to_seq as i64),
         &logs as &[&[u8]],
-        &column(writes, |write| write.replaces),
+        &column(&writes, |write| write.replaces),
+        &settling,
+        &games,
+        &records,
     );
-    Ok(database::run(query.fetch_all(pool)).await?)
+    Ok(database::run(query.fetch_one(pool)).await?)
 }
 
-/// Stores one table's write and its effects, all or nothing.
-pub(crate) async fn append_with(pool: &PgPool, write: &Write, effects: &Effects) -> Result<(), WriteError> {
+/// Stores one table's write and its new seating, all or nothing. It has its own commit, since a seat may be refused.
+pub(crate) async fn reseat(pool: &PgPool, write: &Write, seating: &Reseating) -> Result<(), WriteError> {
     let query = sqlx::query_scalar!(
         r#"WITH updated AS (
                UPDATE match.tables
@@ -134,12 +154,12 @@ pub(crate) async fn append_with(pool: &PgPool, write: &Write, effects: &Effects)
         write.to_seq as i64,
         &write.log,
         write.replaces,
-        &effects.seated,
-        &effects.unseated,
-        effects.has_free_seat,
-        effects.finished.as_ref().map(Archive::id),
-        effects.finished.as_ref().map(Archive::encode),
-        effects.closed,
+        &seating.seated,
+        &seating.unseated,
+        seating.has_free_seat,
+        write.finished.as_deref().map(Archive::id),
+        write.finished.as_deref().map(Archive::encode),
+        seating.closed,
     );
     if database::run(query.fetch_one(pool)).await? { Ok(()) } else { Err(WriteError::Lost) }
 }

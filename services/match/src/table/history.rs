@@ -11,6 +11,8 @@ use super::{Table, render};
 /// Every write rewrites the log, so between games it holds only about this many bytes of events.
 const HEAVIEST_WAIT: usize = 8192;
 const BATCH: usize = 64;
+/// Room for events is added in steps. Doubling it would leave a third of a table's memory unused.
+const GROWTH: usize = 8;
 
 /// An event, with the facts from just after it that its viewers are told.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -126,6 +128,8 @@ impl History {
     }
 
     pub(super) fn extend(&mut self, entries: Vec<Entry>, table: Table) {
+        let needed = self.entries.len() + entries.len();
+        self.entries.reserve_exact(needed.next_multiple_of(GROWTH) - self.entries.len());
         self.entries.extend(entries);
         self.table = table;
     }
