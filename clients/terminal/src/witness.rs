@@ -8,6 +8,7 @@ pub struct Witness {
     commitment: String,
     /// Events up to this one are older than `commitment`.
     known_at: i64,
+    seat: i32,
     promise: Option<Promise>,
 }
 
@@ -21,7 +22,7 @@ impl Witness {
     /// Notes an arrival at the table, and says whether a game has ended since the last.
     pub fn joined(&mut self, joined: &v1::Joined) -> bool {
         let missed_a_game = !self.commitment.is_empty() && self.commitment != joined.commitment;
-        (self.commitment, self.known_at) = (joined.commitment.clone(), joined.seq);
+        (self.commitment, self.known_at, self.seat) = (joined.commitment.clone(), joined.seq, joined.seat);
         missed_a_game
     }
 
@@ -35,10 +36,16 @@ impl Witness {
         let promise_is_older = |promise: &mut Promise| promise.seq < event.seq;
         match event.kind.as_ref()? {
             Kind::Committed(next) if event.seq > self.known_at => self.commitment.clone_from(&next.commitment),
-            // The promised game may have been skipped, or the seat lost with its entropy.
-            Kind::Snapshot(_) | Kind::Left(v1::Left { timed_out: true, .. }) => {
+            // The promised game may have been skipped.
+            Kind::Snapshot(snapshot) => {
                 self.promise.take_if(promise_is_older);
+                if let Some(table) = snapshot.table.as_ref().filter(|_| event.seq > self.known_at) {
+                    self.commitment.clone_from(&table.commitment);
+                }
             }
+            // The entropy is gone, or another request of this player's has replaced it.
+            Kind::Left(v1::Left { timed_out: true, .. }) => drop(self.promise.take_if(promise_is_older)),
+            Kind::ReadyChanged(change) if change.seat == self.seat => drop(self.promise.take_if(promise_is_older)),
             Kind::Settled(result) => {
                 let promise = self.promise.take_if(promise_is_older)?;
                 return Some(result.reveal.as_ref().is_some_and(|reveal| promise.is_kept_by(reveal)));
@@ -87,6 +94,16 @@ mod tests {
         assert_eq!(ready().see(&settled(90, 1, "mine")), Some(true));
         assert_eq!(ready().see(&settled(90, 2, "mine")), Some(false));
         assert_eq!(ready().see(&settled(90, 1, "other")), Some(false));
+    }
+
+    #[test]
+    fn entropy_that_the_player_replaced_elsewhere_is_not_missed() {
+        let changed = |seq| v1::Event { seq, kind: Some(Kind::ReadyChanged(v1::ReadyChanged::default())) };
+        for (seq, verdict) in [(11, Some(false)), (12, None)] {
+            let mut witness = ready();
+            witness.see(&changed(seq));
+            assert_eq!(witness.see(&settled(90, 1, "other")), verdict);
+        }
     }
 
     #[test]

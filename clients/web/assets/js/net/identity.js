@@ -1,6 +1,11 @@
 import { recall, remember } from "../storage.js";
 import { Code, call, refusedWith } from "./rpc.js";
 
+const TOKENS_SHELVED = 4;
+
+/** @returns {string[]} the tokens that the server has rejected, oldest first */
+const shelved = () => recall("shelvedTokens", []);
+
 /** @returns {Api.Credentials | undefined} */
 export function identity() {
   return recall("identity", undefined);
@@ -13,6 +18,7 @@ function keep({ player, token }) {
 
 export function forgetIdentity() {
   remember("identity", null);
+  remember("shelvedTokens", null);
 }
 
 /** @param {string} name */
@@ -40,23 +46,29 @@ export async function signIn(name, password) {
 
 /** The token is a guest's only key, and the server that rejects it may just have the wrong secret for a while. */
 export function shelveIdentity() {
-  if (identity()) remember("shelvedIdentity", identity());
-  forgetIdentity();
+  const token = identity()?.token;
+  if (token) remember("shelvedTokens", [...shelved(), token].slice(-TOKENS_SHELVED));
+  remember("identity", null);
 }
 
-/** Keeps a returning player's token from expiring. With no working token, it tries the one that was last rejected. */
+/** Keeps a returning player's token from expiring. With no working token, it tries those rejected on earlier visits. */
 export async function renewIdentity() {
-  const shelved = recall("shelvedIdentity", /** @type {Api.Credentials | undefined} */ (undefined));
-  const current = identity();
-  const renewed = async (/** @type {Api.Credentials} */ { token }) => {
-    try {
-      keep(await call("AccountService/RenewToken", {}, token));
-      return true;
-    } catch (error) {
-      if (refusedWith(error, Code.unauthenticated)) shelveIdentity();
-      return false;
-    }
-  };
-  if (current) await renewed(current);
-  if (shelved && !identity() && (await renewed(shelved))) remember("shelvedIdentity", current ?? null);
+  const earlier = shelved();
+  const current = identity()?.token;
+  if (current) await renew(current);
+  for (const token of earlier) {
+    if (identity()) return;
+    await renew(token);
+  }
+}
+
+/** @param {string} token */
+async function renew(token) {
+  try {
+    keep(await call("AccountService/RenewToken", {}, token));
+    const others = shelved().filter((other) => other !== token);
+    remember("shelvedTokens", others);
+  } catch (error) {
+    if (refusedWith(error, Code.unauthenticated)) shelveIdentity();
+  }
 }

@@ -28,9 +28,12 @@ function onlyBotsWait() {
  */
 export async function join(target, signal) {
   if (!identity()) await askForName();
-  const held = currentSession()?.table;
+  const session = currentSession();
   // The server lets a seated player watch elsewhere, but this page follows one table, and the seat's clock would run on.
-  if (target.watch && held?.seat) return leaveAndJoin(held.id, target, signal);
+  if (target.watch && session?.table.seat) {
+    const { id, code } = session.table;
+    return target.code?.toUpperCase() === code ? session : leaveAndJoin(id, target, signal);
+  }
   try {
     return await Session.open(target, signal);
   } catch (error) {
@@ -52,7 +55,7 @@ export async function join(target, signal) {
  */
 async function leaveAndJoin(tableId, target, signal) {
   const answers = { back: t.backToTable, leave: t.leaveAndGoOn };
-  const answer = onlyBotsWait() ? "leave" : await ask(t.alreadySeated, t.oneSeatOnly, answers);
+  const answer = !target.watch && onlyBotsWait() ? "leave" : await ask(t.alreadySeated, t.oneSeatOnly, answers);
   if (answer === "back") return Session.open({});
   if (answer !== "leave") throw Refused.cancelled();
   await call("MatchService/LeaveTable", { tableId }, identity()?.token);
