@@ -24,8 +24,8 @@ const DEADLINE: Duration = Duration::from_secs(5);
 const RATING_DEADLINE: Duration = Duration::from_secs(1);
 /// How often to look for what another replica, or a failed delivery, left behind.
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
-/// The least time between deliveries, so that on a busy replica games share them.
-const PAUSE: Duration = Duration::from_millis(250);
+/// The wait after delivering a new game, so that on a busy replica games share a delivery.
+const PAUSE: Duration = Duration::from_secs(1);
 const NEWCOMER_RATING: i32 = 1500;
 const EXPIRE_BATCH: i64 = 2000;
 
@@ -113,6 +113,7 @@ pub(crate) async fn deliver(shared: Arc<Shared>) {
     let mut failing = false;
     loop {
         let cause = lock(&outbox.cause).take();
+        let was_woken = cause.is_some();
         let span = cause
             .map_or_else(tracing::Span::none, |cause| crate::host::caused_by(tracing::info_span!("deliver"), cause));
         let flushed = outbox.flush().instrument(span).await;
@@ -125,7 +126,9 @@ pub(crate) async fn deliver(shared: Arc<Shared>) {
         if let Ok(count) = games::count_unsettled(&outbox.pool).await {
             metrics::gauge!("ddz_unsettled_games").set(count as f64);
         }
-        sleep(PAUSE).await;
+        if was_woken {
+            sleep(PAUSE).await;
+        }
         _ = timeout(SWEEP_EVERY, outbox.posted.notified()).await;
     }
 }

@@ -1,17 +1,9 @@
 //! Accepting connections, and serving HTTP/1 or HTTP/2 on each until it is idle or the process stops.
 
-use std::{
-    convert::Infallible,
-    pin::{Pin, pin},
-    sync::Arc,
-    task::{Context, Poll, ready},
-    time::Duration,
-};
+use std::{convert::Infallible, pin::pin, sync::Arc, time::Duration};
 
-use bytes::Bytes;
 use futures_util::future::BoxFuture;
 use http::{Request, Response, header::CONTENT_TYPE};
-use http_body::{Frame, SizeHint};
 use hyper::{body::Incoming, service::service_fn};
 use hyper_util::{
     rt::{TokioExecutor, TokioIo, TokioTimer},
@@ -23,11 +15,12 @@ use tokio::{
     time::{sleep, timeout},
 };
 use tokio_util::{either::Either, sync::CancellationToken};
-use tonic::{Status, body::Body};
+use tonic::body::Body;
 
 use super::{
     CLOSING_GRACE, Config, Shutdown,
     peer::{Census, OpenCall, Peer},
+    reply::Reply,
     tls::Tls,
 };
 use crate::internal::{SHARED_CONNECTION_WINDOW, STREAM_WINDOW};
@@ -146,7 +139,7 @@ impl<P: Port> Acceptor<P> {
             if let Some(kind) = response.headers_mut().get_mut(CONTENT_TYPE) {
                 kind.set_sensitive(true);
             }
-            Ok(response.map(|body| Reply { body, latest: Bytes::new(), _call: call }))
+            Ok(response.map(|body| Reply::new(body, call)))
         })
     }
 }
@@ -172,33 +165,4 @@ fn shared_http(max_streams: Option<u32>) -> Builder<TokioExecutor> {
     // When a crowd leaves at once, its resets must not pass for an attack and close the connection of the rest.
     http.http2().initial_connection_window_size(SHARED_CONNECTION_WINDOW).max_pending_accept_reset_streams(10_000);
     http
-}
-
-/// A response body, which keeps its call open until it is sent or dropped.
-struct Reply {
-    body: Body,
-    /// While part of its buffer is held, tonic takes a new one when that is full, and so gives back a large one.
-    latest: Bytes,
-    _call: OpenCall,
-}
-
-impl http_body::Body for Reply {
-    type Data = Bytes;
-    type Error = Status;
-
-    fn poll_frame(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
-        let frame = ready!(Pin::new(&mut self.body).poll_frame(cx));
-        if let Some(data) = frame.iter().flatten().find_map(Frame::data_ref) {
-            self.latest = data.clone();
-        }
-        Poll::Ready(frame)
-    }
-
-    fn is_end_stream(&self) -> bool {
-        self.body.is_end_stream()
-    }
-
-    fn size_hint(&self) -> SizeHint {
-        self.body.size_hint()
-    }
 }

@@ -12,6 +12,7 @@ mod health;
 mod internal;
 mod peer;
 mod public;
+mod reply;
 mod routes;
 mod tls;
 mod transcode;

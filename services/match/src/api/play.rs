@@ -162,7 +162,7 @@ impl Session {
 
     async fn reply(&mut self, mut request: v1::PlayRequest) -> v1::PlayResponse {
         let (request_id, answer) = match text::tag("request_id", &request.request_id) {
-            Ok(_) => (std::mem::take(&mut request.request_id), self.answer(request).await),
+            Ok(_) => (std::mem::take(&mut request.request_id), self.answer(&request).await),
             Err(refusal) => (String::new(), Err(refusal)),
         };
         let response =
@@ -170,7 +170,7 @@ impl Session {
         v1::PlayResponse { request_id, response: Some(response) }
     }
 
-    async fn answer(&mut self, request: v1::PlayRequest) -> Result<Response, Refusal> {
+    async fn answer(&mut self, request: &v1::PlayRequest) -> Result<Response, Refusal> {
         let operations = &self.operations;
         // Until somebody is known, the address stands in for the player.
         match &self.identity {

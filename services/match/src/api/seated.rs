@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use ddz_proto::v1::{self, play_request::Request};
-use ddz_wire::{Refusal, decode};
+use ddz_wire::{Reason, Refusal, decode};
 use tracing::Instrument;
 
 use super::{Operations, Origin};
@@ -16,14 +16,19 @@ impl Operations {
         &self,
         origin: &Origin,
         visit: &Visit,
-        request: v1::PlayRequest,
+        request: &v1::PlayRequest,
     ) -> Result<i64, Refusal> {
         if matches!(request.request, Some(Request::Chat(_))) {
             self.rates.chats.check_key(origin.address, visit.caller.id.as_u128())?;
         }
         let moved_at = matches!(request.request, Some(Request::Act(_))).then(Instant::now);
-        let span = tracing::info_span!("command", table_id = %visit.table);
-        let seq = self.router.play(visit, request).instrument(span).await?;
+        // At debug level it costs nothing unless traces are exported.
+        let span = tracing::debug_span!("command", table_id = %visit.table);
+        let seq = self.router.play(visit, request).instrument(span).await.inspect_err(|refusal| {
+            if refusal.reason() == Reason::Internal {
+                tracing::error!(table_id = %visit.table, "a command met an internal fault");
+            }
+        })?;
         if let Some(moved_at) = moved_at {
             self.move_seconds.record(moved_at.elapsed());
         }

@@ -24,7 +24,7 @@ impl Api {
     /// The unary twin of a request on the `Play` stream.
     async fn twin(&self, origin: &Origin, table_id: &str, request: v1::PlayRequest) -> Result<i64, Refusal> {
         let caller = self.0.caller(origin)?;
-        self.0.command(origin, &Place::with_id(table_id)?.visit(caller), request).await
+        self.0.command(origin, &Place::with_id(table_id)?.visit(caller), &request).await
     }
 }
 

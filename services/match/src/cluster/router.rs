@@ -79,8 +79,8 @@ impl Router {
     }
 
     /// Gives a seated player's request to the table, and returns the seq that answers it.
-    pub async fn play(&self, visit: &Visit, request: v1::PlayRequest) -> Result<i64, Refusal> {
-        match self.call(visit, call_request::Command::Play(request)).await? {
+    pub async fn play(&self, visit: &Visit, request: &v1::PlayRequest) -> Result<i64, Refusal> {
+        match self.call(visit, &call_request::Command::Play(request.clone())).await? {
             call_response::Result::Seq(seq) => Ok(seq),
             _ => Err(refusals::internal("a command was answered with a state")),
         }
@@ -89,7 +89,7 @@ impl Router {
     /// Reads the table, after taking a seat at it if `sit_as` is given.
     pub async fn look(&self, visit: &Visit, sit_as: Option<v1::Player>) -> Result<v1::GetTableResponse, Refusal> {
         let command = sit_as.map_or(call_request::Command::Look(Default::default()), call_request::Command::Sit);
-        match self.call(visit, command).await? {
+        match self.call(visit, &command).await? {
             call_response::Result::State(state) => Ok(*state),
             _ => Err(refusals::internal("a read was answered without a state")),
         }
@@ -114,12 +114,12 @@ impl Router {
         }))
     }
 
-    async fn call(&self, visit: &Visit, command: call_request::Command) -> Result<call_response::Result, Refusal> {
+    async fn call(&self, visit: &Visit, command: &call_request::Command) -> Result<call_response::Result, Refusal> {
         let mut search = Search::new(self, visit.table);
         loop {
             let answer = match search.owner().await? {
-                Owner::Here(table) => relay::execute(&self.node.shared, &table, visit.visitor(), &command).await,
-                Owner::There(peer) => Box::pin(self.forward(*peer, visit, &command)).await,
+                Owner::Here(table) => relay::execute(&self.node.shared, &table, visit.visitor(), command).await,
+                Owner::There(peer) => Box::pin(self.forward(*peer, visit, command)).await,
             };
             match answer {
                 Ok(result) => return Ok(result),

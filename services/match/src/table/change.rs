@@ -5,7 +5,7 @@ use super::{Archive, Draft, Entry, History, Table, World};
 /// A step that has been decided, and counts once it is stored.
 pub(crate) struct Change {
     entries: Vec<Entry>,
-    compacted: Option<History>,
+    compacted: Option<Box<History>>,
     pub table: Table,
 }
 
@@ -19,13 +19,16 @@ impl History {
         let mut draft = Draft::new(self, world);
         let answer = decide(&mut draft)?;
         let (entries, table) = draft.finish()?;
-        let changed = !entries.is_empty();
-        Ok((answer, changed.then(|| Box::new(Change { compacted: self.compacted_for(&entries), entries, table }))))
+        if entries.is_empty() {
+            return Ok((answer, None));
+        }
+        let compacted = self.compacted_for(&entries).map(Box::new);
+        Ok((answer, Some(Box::new(Change { entries, compacted, table }))))
     }
 
     pub fn commit(&mut self, change: Change) {
         if let Some(compacted) = change.compacted {
-            *self = compacted;
+            *self = *compacted;
         }
         self.extend(change.entries, change.table);
     }
@@ -38,7 +41,7 @@ impl Change {
     }
 
     pub fn log(&self) -> Vec<u8> {
-        History::encode_after(self.compacted.as_ref().map(History::encode).unwrap_or_default(), &self.entries)
+        History::encode_after(self.compacted.as_deref().map(History::encode).unwrap_or_default(), &self.entries)
     }
 
     /// The game that this step settles, if it settles one.
