@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support import call
+from support import call, wait_for
 from visitor import CORNER, SIDEWAYS, UPRIGHT, play, play_to_the_end
 
 
@@ -144,3 +144,36 @@ def test_the_page_resumes_by_itself_after_the_server_is_killed(visit, server):
     expect(ana.page.get_by_text("Reconnecting")).to_be_hidden()
     assert ana.cards() == [card for card in cards if card not in chosen]
     play_to_the_end(ana)
+
+
+def test_a_ready_whose_reply_was_lost_does_not_start_a_second_game(visit, server):
+    ana = visit()
+    sockets, sent = [], []
+    outage = True
+
+    def readies():
+        return sum("entropy" in request for request in sent)
+
+    def tap(page_end):
+        server_end = page_end.connect_to_server()
+        sockets.append(page_end)
+        page_end.on_message(lambda frame: (sent.append(json.loads(frame)), server_end.send(frame)))
+        server_end.on_message(lambda frame: (outage and readies()) or page_end.send(frame))
+
+    ana.page.route_web_socket(re.compile("/ws"), tap)
+    ana.reload()
+    code = ana.make_table("Unanswered", {"Bots": "2"})
+    wait_for("the page says ready", lambda: ana.page.wait_for_timeout(30) or readies())
+    token = sent[0]["join"]["token"]
+
+    def table():
+        return call(server.address, "MatchService/GetTable", {"code": code}, token)["table"]
+
+    wait_for("the game starts", lambda: table()["phase"] != "PHASE_WAITING")
+    call(server.address, "MatchService/SetTrustee", {"tableId": table()["tableId"], "trustee": True}, token)
+    wait_for("the game ends", lambda: table()["phase"] == "PHASE_WAITING")
+
+    outage = False
+    sockets[-1].close(code=1001)
+    expect(ana.result).to_be_visible()
+    assert (readies(), table()["phase"]) == (1, "PHASE_WAITING")

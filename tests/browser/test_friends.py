@@ -119,3 +119,16 @@ def test_a_quick_match_can_be_cancelled(visit, start_server):
     expect(ana.page.get_by_role("dialog")).to_be_hidden()
     ana.click(re.compile("Play the bots"))
     expect(ana.turn.locator(".hint")).to_be_visible()
+
+
+def test_a_table_stops_being_ranked_when_one_of_the_three_leaves(visit, start_server):
+    patient = start_server("--quick-match-wait", "1h")
+    ana, bo, cy = everyone = [visit(at=patient) for _ in range(3)]
+    for visitor in everyone:
+        visitor.click(re.compile("Quick match"))
+    about = ana.page.locator(".about p")
+    expect(about).to_contain_text("Ranked")
+    play_to_the_end(ana, bo, cy)
+    expect(about).to_contain_text("Ranked")
+    cy.click("Leave the table")
+    expect(about).not_to_contain_text("Ranked")

@@ -179,6 +179,29 @@ def test_friends_meet_by_code_and_their_text_is_only_text(play, server):
     assert console.screen.title == ""
 
 
+def test_a_seat_that_lapsed_at_a_private_table_is_taken_again(play, start_server):
+    server = start_server("--seat-timeout", "3s")
+    host = play("--name", "max", url=server.url)
+    host.expect("Play the bots")
+    host.type("n" + ENTER)
+    code = host.expect(r"Friends join with the code (\w{6})")[1]
+    sleeper = play("--name", "ned", "--join", code, url=server.url)
+    sleeper.expect("max")
+    token = call(server, "AccountService/CreateGuest", name="oz")["token"]
+
+    def seated():
+        seats = call(server, "MatchService/GetTable", token, code=code)["table"]["seats"]
+        return [seat["player"]["name"] for seat in seats]
+
+    sleeper.process.send_signal(signal.SIGSTOP)
+    try:
+        server.restart()
+        host.until(lambda: seated() == ["max"], "the seat to lapse")
+    finally:
+        sleeper.process.send_signal(signal.SIGCONT)
+    sleeper.until(lambda: seated() == ["max", "ned"], "the seat to be taken again")
+
+
 def test_a_quick_match_can_be_cancelled_and_fills_with_bots(play, start_server):
     patient = play("--name", "ivy", url=start_server("--quick-match-wait", "1h").url)
     patient.expect("Quick match")
