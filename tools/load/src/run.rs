@@ -9,7 +9,7 @@ use ddz_client::{Server, harmless};
 use futures_util::{StreamExt, stream};
 use indicatif::{ProgressBar, ProgressStyle};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, interval, sleep, sleep_until, timeout};
+use tokio::time::{Instant, interval_at, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 use tonic::transport::Channel;
 
@@ -19,6 +19,8 @@ const CONNECTING_AT_ONCE: usize = 64;
 const SEATING_AT_ONCE: usize = 128;
 /// About a game's length. Tables start at all points of a game, so that games settle at a steady rate at once.
 const LONGEST_HEAD_START: u32 = 53;
+/// Time for each table's task to start before the first move is due, or the server would be blamed for the wait.
+const LEAD_PER_TABLE: Duration = Duration::from_micros(50);
 const PATIENCE: Duration = Duration::from_secs(30);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
 /// How long after the end a table that has fallen behind may go on.
@@ -113,12 +115,13 @@ impl<T: Table> Load<T> {
 
     /// Plays for `duration`, with the tables' moves spread evenly over the think time.
     pub async fn measure(&mut self, duration: Duration) -> anyhow::Result<Report> {
-        let (Plan { tables, think, .. }, start) = (self.plan.clone(), Instant::now());
+        let Plan { tables, think, .. } = self.plan;
+        let start = Instant::now() + LEAD_PER_TABLE * tables;
         let run = Arc::new(Run { think, end: start + duration, stop: self.stop.clone(), tally: Mutex::default() });
         let play = |(seated, number): (Seated<T>, u32)| seated.play(run.clone(), start + think * number / tables);
         let mut playing: JoinSet<_> = self.tables.drain(..).zip(0..).map(play).collect();
 
-        let (bar, mut seconds) = (progress("playing", duration.as_secs()), interval(Duration::from_secs(1)));
+        let (bar, mut seconds) = (progress("playing", duration.as_secs()), interval_at(start, Duration::from_secs(1)));
         loop {
             tokio::select! {
                 seated = playing.join_next() => match seated {
@@ -177,7 +180,7 @@ impl<T: Table> Seated<T> {
 
     async fn keep_schedule(&mut self, run: &Run, due: &mut Instant) {
         while *due < run.end {
-            if !run.think.is_zero() {
+            if *due > Instant::now() {
                 sleep_until(*due).await;
             }
             if let Err(error) = patiently(self.take_turn(run, due)).await {
