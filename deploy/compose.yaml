@@ -84,8 +84,8 @@ services:
   postgres:
     image: ${POSTGRES_IMAGE:-postgres:17-bookworm}
     restart: unless-stopped
-    # Terse errors quote no rows, which hold hands and password hashes.
-    command: [postgres, -c, max_connections=200, -c, log_error_verbosity=terse]
+    # Terse errors quote no rows, which hold hands and password hashes. Zeroing a new log file stalls every commit.
+    command: [postgres, -c, max_connections=200, -c, log_error_verbosity=terse, -c, wal_init_zero=off]
     environment:
       POSTGRES_USER: ddz
       POSTGRES_DB: ddz

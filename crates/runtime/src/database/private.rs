@@ -30,6 +30,15 @@ const POLL: Duration = Duration::from_millis(20);
 const STOP_PATIENCE: Duration = Duration::from_secs(30);
 /// A socket's whole path must fit in about 100 bytes.
 const LONGEST_SOCKET_FOLDER: usize = 85;
+const SETTINGS: [&str; 5] = [
+    "listen_addresses=",
+    "unix_socket_directories=.",
+    "port=5432",
+    // The details of an error quote rows, which hold hands and password hashes.
+    "log_error_verbosity=terse",
+    // Every commit would wait while each new 16 MB file of the log is filled with zeros.
+    "wal_init_zero=off",
+];
 
 /// Starts a program with the database folder, which comes as standard output, open as descriptor 3.
 /// A watcher stops the program when standard input closes, so even `kill -9` of this process leaves nothing behind.
@@ -107,9 +116,7 @@ impl PrivatePostgres {
 
     fn launch(&mut self) -> anyhow::Result<()> {
         let claim = claim(&self.folder)?;
-        // Errors are terse because their details quote rows, which hold hands and password hashes.
-        let ours = ["listen_addresses=", "unix_socket_directories=.", "port=5432", "log_error_verbosity=terse"];
-        let settings = ours.into_iter().chain(self.settings.iter().map(String::as_str));
+        let settings = SETTINGS.into_iter().chain(self.settings.iter().map(String::as_str));
         let arguments = settings.flat_map(|setting| ["-c", setting]);
         let server = self.server.insert(spawn(&self.installation, "postgres", &self.folder, claim, arguments)?);
         // Recovery after a crash takes as long as it takes.

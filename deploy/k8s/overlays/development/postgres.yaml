@@ -22,7 +22,7 @@ spec:
       containers:
         - name: postgres
           image: postgres:17-bookworm
-          args: [postgres, -c, log_error_verbosity=terse]
+          args: [postgres, -c, log_error_verbosity=terse, -c, wal_init_zero=off]
           env:
             - { name: POSTGRES_USER, value: ddz }
             # A folder below the mount, which initdb can own.
