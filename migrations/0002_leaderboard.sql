@@ -95,8 +95,8 @@ CREATE VIEW leaderboard.lines AS
     SELECT ranked, 3, month, month_score, arrival, month_games, month_wins, player_id, name, registered, rating
     FROM leaderboard.standings;
 
--- How many players have each score, as a tree of levels 0 to 7. With bucket = score >> (8 * level), plus 128 at level 7,
--- a score is counted in node bucket >> 8, slot bucket & 255.
+-- How many players have each score, as a tree of levels 0 to 7. With bucket = (score + 0x80808080808080) >> (8 * level),
+-- plus 128 at level 7, a score is counted in node bucket >> 8, slot bucket & 255. So zero is in the middle of its nodes.
 CREATE TABLE leaderboard.histogram (
     node   bigint  NOT NULL,
     period integer NOT NULL,
@@ -117,6 +117,7 @@ RETURNS bytea LANGUAGE plpgsql STABLE
 SET enable_seqscan = off SET enable_bitmapscan = off SET plan_cache_mode = force_generic_plan SET jit = off
 AS $$
 BEGIN
+    _score := _score + x'0080808080808080'::bigint;
     RETURN (
         SELECT string_agg((
             SELECT substr(h.counts, 4 * ((bucket & 255)::integer + least(l, 1)) + 1) FROM leaderboard.histogram h

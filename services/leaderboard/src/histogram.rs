@@ -14,6 +14,9 @@ use crate::standing::Standing;
 /// `leaderboard.counts_from` reads the same tree.
 const ROOT_LEVEL: i32 = 7;
 const SLOTS: usize = 256;
+/// Added to each score, to put zero in the middle of its node at every level. At an edge, each player who crossed it
+/// would change two nodes of every level.
+const CENTRE: i64 = 0x0080_8080_8080_8080;
 
 type Counts = [i32; SLOTS];
 
@@ -49,7 +52,7 @@ impl Changes {
             let tally = standing.tallies[period];
             if tally.games > 0 && tally.starts >= self.oldest_kept[period] {
                 let board = Board { period, starts: tally.starts, ranked: standing.ranked };
-                *self.slot(board, 0, tally.score) += players;
+                *self.slot(board, 0, tally.score + CENTRE) += players;
             }
         }
     }
@@ -137,4 +140,28 @@ pub async fn prune(connection: &mut PgConnection, oldest_kept: Starts) -> sqlx::
     .execute(connection)
     .await?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use uuid::Uuid;
+
+    use super::*;
+    use crate::game::Name;
+
+    fn with_score(score: i64) -> Standing {
+        let mut standing = Standing::new(Uuid::nil(), false, Name::default());
+        (standing.tallies[Period::AllTime].score, standing.tallies[Period::AllTime].games) = (score, 1);
+        standing
+    }
+
+    #[test]
+    fn crossing_zero_changes_few_nodes() {
+        for (from, to, levels) in [(-128, 127, &[0][..]), (20_000, -20_000, &[0, 0, 1])] {
+            let mut changes = Changes::new(Starts::default());
+            changes.remove(&with_score(from));
+            changes.add(&with_score(to));
+            assert_eq!(column(&changes.at_every_level(), |(node, _)| node.level), levels);
+        }
+    }
 }

@@ -20,7 +20,9 @@ const STANDINGS: &str = "
     FROM (SELECT generate_series(1, $1) AS n) players";
 
 const HISTOGRAM: &str = "
-    WITH scores AS (SELECT period, starts, ranked, score, count(*) AS players FROM leaderboard.lines GROUP BY 1, 2, 3, 4),
+    WITH scores AS (
+        SELECT period, starts, ranked, score + x'0080808080808080'::bigint AS score, count(*) AS players
+        FROM leaderboard.lines GROUP BY 1, 2, 3, 4),
     buckets AS (
         SELECT period, starts, ranked, level, (score >> (8 * level)) + level / 7 * 128 AS bucket, sum(players) AS players
         FROM scores, generate_series(0, 7) level GROUP BY 1, 2, 3, 4, 5),
