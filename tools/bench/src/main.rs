@@ -44,13 +44,17 @@ fn run() -> anyhow::Result<()> {
     ddz_runtime::server::raise_open_file_limit();
     // The generator keeps to one thread, since it shares the machine with what it measures.
     let generator = || tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let result = match Command::parse() {
+    let command = Command::parse();
+    let (total_before, stolen_before) = process::total_and_stolen_ticks()?;
+    let mut result = match command {
         Command::MoveCost(args) => generator()?.block_on(moves::move_cost(args))?,
         Command::Capacity(args) => generator()?.block_on(moves::capacity(args))?,
         Command::Leaderboard(args) => generator()?.block_on(leaderboard::run(args))?,
         Command::Flood(args) => generator()?.block_on(flood::run(args))?,
         Command::Relay { address } => return tokio::runtime::Runtime::new()?.block_on(relay::serve(address)),
     };
+    let (total, stolen) = process::total_and_stolen_ticks()?;
+    result["stolen_cpu"] = rounded((stolen - stolen_before) / (total - total_before)).into();
     println!("{result}");
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What processes have used, from Linux's `/proc`.
+//! What processes and the machine have used, from Linux's `/proc`.
 
 use std::fs;
 
@@ -33,4 +33,11 @@ pub fn resident_bytes(pid: u32) -> anyhow::Result<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status"))?;
     let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.trim().strip_suffix(" kB"));
     Ok(kibibytes.context("the process has ended")?.parse::<f64>()? * 1024.0)
+}
+
+/// All cores' time since the machine started, and the part of it that a hypervisor gave to others.
+pub fn total_and_stolen_ticks() -> anyhow::Result<(f64, f64)> {
+    let text = fs::read_to_string("/proc/stat").context("cannot read /proc/stat; the benchmarks need Linux")?;
+    let ticks: Vec<f64> = text.split_whitespace().skip(1).take(8).map(str::parse).collect::<Result<_, _>>()?;
+    Ok((ticks.iter().sum(), *ticks.last().context("/proc/stat is empty")?))
 }
