@@ -41,11 +41,11 @@ impl Archive {
         for event in history.latest_game().chain(coming) {
             match (event, deals.last_mut()) {
                 (Event::Dealt(deal), _) => {
-                    deals.push(ArchivedDeal { deal: *deal, moves: Vec::new(), actors: Vec::new() })
+                    deals.push(ArchivedDeal { deal: **deal, moves: Vec::new(), actors: Vec::new() })
                 }
-                (Event::Acted { made, by }, Some(current)) => {
-                    current.moves.push(*made);
-                    current.actors.push(*by);
+                (&Event::Acted { seat, action, by }, Some(current)) => {
+                    current.moves.push(Move { seat, action });
+                    current.actors.push(by);
                 }
                 _ => {}
             }

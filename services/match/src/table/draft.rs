@@ -241,7 +241,8 @@ impl<'a> Draft<'a> {
 
     fn deal(&self, number: u8) -> Event {
         let room = &self.table.room;
-        Event::Dealt(Deal::shuffled(&deal_seed(&room.server_seed, room.entropy(), number), room.settings.rules.bidding))
+        let seed = deal_seed(&room.server_seed, room.entropy(), number);
+        Event::Dealt(Box::new(Deal::shuffled(&seed, room.settings.rules.bidding)))
     }
 
     fn settlement(&self, game: &Game, outcome: Outcome) -> Result<Settlement, Refusal> {
@@ -281,7 +282,7 @@ impl<'a> Draft<'a> {
 
     fn act(&mut self, seat: Seat, action: Action<Selection>, by: Actor) -> Result<u64, Refusal> {
         let made = self.game()?.check(seat, action)?;
-        let seq = self.emit(Event::Acted { made, by })?;
+        let seq = self.emit(Event::Acted { seat, action: made.action, by })?;
         if let Some(doubles) = self.game()?.progress().doubles().filter(|_| action.phase() == Phase::Doubling) {
             self.emit(Event::Doubled(doubles))?;
         }

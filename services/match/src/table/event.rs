@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ddz_game::{Deal, Move, Seed};
+use ddz_game::{Action, Deal, Seed};
 use ddz_rules::{BySeat, Cards, Seat};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -55,14 +55,15 @@ pub(crate) enum Event {
         seat: Seat,
         entropy: Option<Arc<str>>,
     },
-    Dealt(Deal),
+    Dealt(Box<Deal>),
     TurnStarted {
         seat: Seat,
         deadline: Millis,
         seconds: u16,
     },
     Acted {
-        made: Move<Cards>,
+        seat: Seat,
+        action: Action<Cards>,
         by: Actor,
     },
     LandlordChosen(Seat),

@@ -1,70 +1,18 @@
-use ddz_game::{Action, Corrupt, Move, Phase};
+use ddz_game::Action;
 use ddz_proto::v1;
-use ddz_rules::{Cards, Seat, Selection};
+use ddz_rules::{Seat, Selection};
 use uuid::Uuid;
 
 use super::event::{Actor, Event};
 use super::format::{self, Unreadable};
 use super::room::Room;
-use super::{Table, render};
+use super::{Entry, Table, render};
 
 /// Every write rewrites the log, so between games it holds only about this many bytes of events.
 const HEAVIEST_WAIT: usize = 8192;
 const BATCH: usize = 64;
 /// Room for events is added in steps. Doubling it would leave a third of a table's memory unused.
 const GROWTH: usize = 8;
-
-/// An event, with the facts from just after it that its viewers are told.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
-    pub event: Event,
-    pub game: Option<Facts>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Facts {
-    pub phase: Phase,
-    pub deal_number: u8,
-    pub bid: u8,
-    pub base: u64,
-    pub multiplier: i64,
-    /// The hand of the seat whose turn starts or ends. Secret.
-    pub hand: Cards,
-    /// The play to beat, or the kitty for the event that shows it.
-    pub shown: Cards,
-}
-
-impl Table {
-    /// Applies an event, and notes what its viewers will be told.
-    pub(super) fn record(&mut self, event: Event) -> Result<Entry, Corrupt> {
-        self.apply(&event)?;
-        let game = self.game.as_ref().map(|game| {
-            let (hand, shown) = match event {
-                Event::TurnStarted { seat, .. } => (game.hand(seat), game.to_beat()),
-                Event::Acted { made, .. } => (game.hand(made.seat), Cards::EMPTY),
-                Event::LandlordChosen(_) => (Cards::EMPTY, game.seen_by(None).kitty),
-                _ => Default::default(),
-            };
-            let progress = game.progress();
-            Facts {
-                phase: progress.phase(),
-                deal_number: game.deal_number(),
-                bid: progress.auction().bid(),
-                base: progress.base(),
-                multiplier: progress.multiplier(),
-                hand,
-                shown,
-            }
-        });
-        Ok(Entry { event, game })
-    }
-}
-
-impl Entry {
-    fn starts_game(&self) -> bool {
-        matches!(self, Self { event: Event::Dealt(_), game: Some(Facts { deal_number: 1, .. }) })
-    }
-}
 
 /// The events that a table still holds, the room before them, and the table after them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -174,7 +122,7 @@ impl History {
         let mut from_turn = self.after(turn - 1).filter(|_| turn > self.checkpoint.seq);
         from_turn.next().filter(|(_, entry)| matches!(entry.event, Event::TurnStarted { seat: s, .. } if s == seat))?;
         let (seq, action, by) = from_turn.find_map(|(seq, entry)| match entry.event {
-            Event::Acted { made: Move { seat: s, action }, by } if s == seat => Some((seq, action, by)),
+            Event::Acted { seat: s, action, by } if s == seat => Some((seq, action, by)),
             _ => None,
         })?;
         let same = match (action, request) {

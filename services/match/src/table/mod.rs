@@ -5,6 +5,7 @@
 mod archive;
 mod change;
 mod draft;
+mod entry;
 mod event;
 mod format;
 mod history;
@@ -17,8 +18,8 @@ mod tests;
 
 pub(crate) use archive::Archive;
 pub(crate) use draft::{Command, Draft, Founding, World};
+use entry::Entry;
 pub(crate) use event::{Millis, Person};
-use history::Entry;
 pub(crate) use history::{Cursor, History};
 pub(crate) use settings::Settings;
 pub(crate) use state::Table;

@@ -6,8 +6,8 @@ use ddz_rules::{BySeat, Cards, Seat};
 use ddz_wire::encode;
 use prost_types::Timestamp;
 
+use super::entry::Facts;
 use super::event::{Actor, Event, Millis, Person, Settlement, Trustee, Who};
-use super::history::Facts;
 use super::{Entry, Table};
 
 const SHUFFLE_VERSION: i32 = 1;
@@ -18,28 +18,31 @@ fn timestamp(millis: Millis) -> Timestamp {
 
 /// An event as the holder of `viewer` sees it, or a spectator.
 pub(super) fn event(seq: u64, entry: &Entry, viewer: Option<Seat>) -> v1::Event {
-    let kind = entry.game.and_then(|facts| game_event(&entry.event, facts, viewer)).or_else(|| room_event(entry));
+    let kind =
+        entry.game.as_ref().and_then(|facts| game_event(&entry.event, facts, viewer)).or_else(|| room_event(entry));
     v1::Event { seq: seq as i64, kind }
 }
 
-fn game_event(event: &Event, facts: Facts, viewer: Option<Seat>) -> Option<Kind> {
-    Some(match *event {
-        Event::Dealt(deal) => Kind::Dealt(v1::Dealt {
+fn game_event(event: &Event, facts: &Facts, viewer: Option<Seat>) -> Option<Kind> {
+    Some(match (event, facts) {
+        (Event::Dealt(deal), &Facts::Dealt { number }) => Kind::Dealt(v1::Dealt {
             hand: viewer.map_or(Cards::EMPTY, |seat| deal.hands[seat]).to_string(),
-            number: facts.deal_number.into(),
+            number: number.into(),
             cards_each: deal.hands[Seat::One].len() as i32,
         }),
-        Event::TurnStarted { seat, deadline, seconds } => Kind::TurnStarted(v1::TurnStarted {
-            seat: encode::seat(seat),
-            phase: encode::phase(facts.phase).into(),
-            hand: if viewer == Some(seat) { facts.hand.to_string() } else { String::new() },
-            to_beat: facts.shown.to_string(),
-            deadline: Some(timestamp(deadline)),
-            highest_bid: if facts.phase == Phase::Bidding { facts.bid.into() } else { 0 },
-            seconds: seconds.into(),
-        }),
-        Event::Acted { made, by } => {
-            let secret = made.action.phase() == Phase::Doubling && viewer != Some(made.seat);
+        (&Event::TurnStarted { seat, deadline, seconds }, &Facts::Turn { phase, bid, hand, to_beat }) => {
+            Kind::TurnStarted(v1::TurnStarted {
+                seat: encode::seat(seat),
+                phase: encode::phase(phase).into(),
+                hand: if viewer == Some(seat) { hand.to_string() } else { String::new() },
+                to_beat: to_beat.to_string(),
+                deadline: Some(timestamp(deadline)),
+                highest_bid: if phase == Phase::Bidding { bid.into() } else { 0 },
+                seconds: seconds.into(),
+            })
+        }
+        (&Event::Acted { seat, action, by }, &Facts::Acted { cards_left, multiplier }) => {
+            let secret = action.phase() == Phase::Doubling && viewer != Some(seat);
             let by = match by {
                 // A timeout always chooses ×1, so naming the clock would tell the choice.
                 _ if secret => v1::Actor::Unspecified,
@@ -48,22 +51,22 @@ fn game_event(event: &Event, facts: Facts, viewer: Option<Seat>) -> Option<Kind>
                 Actor::Clock => v1::Actor::Clock,
             };
             Kind::Acted(v1::Acted {
-                seat: encode::seat(made.seat),
-                action: (!secret).then(|| encode::action(made.action)),
-                cards_left: facts.hand.len() as i32,
-                combination: match made.action.classify() {
+                seat: encode::seat(seat),
+                action: (!secret).then(|| encode::action(action)),
+                cards_left: cards_left.into(),
+                combination: match action.classify() {
                     Ok(Action::Play(play)) => Some(encode::combination(play.combination())),
                     _ => None,
                 },
-                multiplier: facts.multiplier,
+                multiplier,
                 by: by.into(),
             })
         }
-        Event::LandlordChosen(seat) => Kind::LandlordChosen(v1::LandlordChosen {
+        (&Event::LandlordChosen(seat), Facts::Landlord(contract)) => Kind::LandlordChosen(v1::LandlordChosen {
             seat: encode::seat(seat),
-            kitty: facts.shown.to_string(),
-            base: facts.base as i64,
-            multiplier: facts.multiplier,
+            kitty: contract.kitty.to_string(),
+            base: contract.base as i64,
+            multiplier: contract.multiplier,
         }),
         _ => return None,
     })

@@ -46,17 +46,17 @@ impl Table {
             Event::Left { seat, .. } if self.room.in_game => self.occupant(seat)?.left = true,
             Event::Left { seat, .. } => self.room.vacate(seat),
             Event::Ready { seat, ref entropy } => self.occupant(seat)?.entropy = entropy.clone(),
-            Event::Dealt(deal) if self.game.is_some() => self.running()?.apply(ddz_game::Event::Dealt(deal))?,
-            Event::Dealt(deal) => {
-                self.game = Some(Game::checked(self.room.settings.rules, deal)?);
+            Event::Dealt(ref deal) if self.game.is_some() => self.running()?.apply(ddz_game::Event::Dealt(**deal))?,
+            Event::Dealt(ref deal) => {
+                self.game = Some(Game::checked(self.room.settings.rules, **deal)?);
                 (self.room.in_game, self.room.starts_at) = (true, None);
                 for seat in Seat::ALL {
                     self.occupant(seat)?.asides = 0;
                 }
             }
             Event::TurnStarted { seat, deadline, .. } => self.turns[seat] = Some(Turn { seq: self.room.seq, deadline }),
-            Event::Acted { made: made @ Move { seat, .. }, by } => {
-                self.running()?.apply(ddz_game::Event::Acted(made))?;
+            Event::Acted { seat, action, by } => {
+                self.running()?.apply(ddz_game::Event::Acted(Move { seat, action }))?;
                 self.turns[seat] = None;
                 let timeouts = &mut self.occupant(seat)?.timeouts_in_a_row;
                 *timeouts = if by == Actor::Clock { timeouts.saturating_add(1) } else { 0 };

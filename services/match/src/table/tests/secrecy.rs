@@ -13,7 +13,7 @@ use crate::table::event::Event;
 
 fn dealt(options: v1::Options, deal: Deal) -> Stored {
     let mut stored = Stored::open(options, 3);
-    stored.change(|draft| draft.emit(Event::Dealt(deal))).unwrap();
+    stored.change(|draft| draft.emit(Event::Dealt(Box::new(deal)))).unwrap();
     stored
 }
 
