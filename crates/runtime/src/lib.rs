@@ -10,6 +10,7 @@ mod rate;
 mod secrets;
 pub mod server;
 pub mod telemetry;
+pub mod token;
 
 pub use client::ClientAddress;
 pub use data_dir::DataDir;

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+pub(crate) use ddz_runtime::token::bad_token;
 use ddz_wire::{Reason, Refusal};
 use uuid::Uuid;
 
@@ -18,10 +19,6 @@ refusals! {
         "sign the call with `authorization: Bearer TOKEN`; AccountService/CreateGuest gives a token",
         "请带上 `authorization: Bearer TOKEN`；令牌可由 AccountService/CreateGuest 获得";
     nobody_joins: NoToken, "give a guest_name or a token to join", "加入时请给出 guest_name 或 token";
-    bad_token: BadToken,
-        "this token is not valid here; sign in again, or start as a guest", "令牌无效；请重新登录，或以游客身份开始";
-    token_expired: TokenExpired,
-        "this token has expired; sign in again, or start as a guest", "令牌已过期；请重新登录，或以游客身份开始";
     bad_credentials: BadCredentials, "the name or the password is wrong; check both", "名字或密码不对，请检查";
     already_registered: AlreadyRegistered,
         "you have a name and password already; sign in with those", "你已经注册过了，请直接登录";

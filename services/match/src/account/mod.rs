@@ -1,7 +1,6 @@
 //! Who a player is: tokens and passwords.
 
 mod passwords;
-mod tokens;
 
+pub(crate) use ddz_runtime::token::{Caller, Tokens};
 pub(crate) use passwords::Passwords;
-pub(crate) use tokens::{Caller, Tokens};
