@@ -27,10 +27,11 @@ use ddz_proto::v1::match_service_server::MatchServiceServer;
 use ddz_runtime::{Secrets, internal::Channel};
 use sqlx::PgPool;
 
+pub use crate::account::Accounts;
 pub use crate::api::Api;
 pub use crate::cluster::Relay;
 pub use crate::config::Config;
-use crate::{account::Tokens, bots::Bots, cluster::Node, outbox::Outbox, world::RealWorld};
+use crate::{account::Tokens, api::Limits, bots::Bots, cluster::Node, outbox::Outbox, world::RealWorld};
 
 /// What the match service is given by the process that runs it.
 pub struct Dependencies {
@@ -52,6 +53,7 @@ pub struct Dependencies {
 #[derive(Clone)]
 pub struct Match {
     api: Api,
+    accounts: Accounts,
     relay: Relay,
     node: Arc<Node>,
 }
@@ -62,6 +64,14 @@ impl Match {
         let Dependencies { pool, secrets, bot, leaderboard, advertise, exempt_loopback } = dependencies;
         declare_metrics();
         let tokens = Tokens::new(&secrets, config.token_lifetime);
+        let limits = Limits::new(&config, exempt_loopback);
+        let account_settings = account::Settings {
+            max_name_length: config.max_name_length,
+            guests_per_minute: config.guests_per_minute,
+            sign_ins_per_minute: config.sign_ins_per_minute,
+            exempt_loopback,
+            player_requests: limits.player_requests(),
+        };
         let shared = host::Shared {
             world: RealWorld::new(&config),
             bots: Bots::new(bot),
@@ -74,7 +84,10 @@ impl Match {
         node.run_until_drained(outbox::expire_games(node.shared.clone()));
         node.run_until_drained(matchmaker::run(node.clone()));
         let relay = Relay::new(node.clone(), tokens.clone());
-        Ok(Self { api: Api::new(node.clone(), tokens, secrets, exempt_loopback), relay, node })
+        let shared = node.shared.clone();
+        let accounts =
+            Accounts::new(shared.pool.clone(), tokens.clone(), account_settings, move || shared.outbox.wake());
+        Ok(Self { api: Api::new(node.clone(), tokens, secrets, accounts.clone(), limits), accounts, relay, node })
     }
 
     /// `MatchService`, for the public port.
@@ -83,8 +96,8 @@ impl Match {
     }
 
     /// `AccountService`, for the public port.
-    pub fn account_server(&self) -> AccountServiceServer<Api> {
-        AccountServiceServer::new(self.api.clone())
+    pub fn account_server(&self) -> AccountServiceServer<Accounts> {
+        AccountServiceServer::new(self.accounts.clone())
     }
 
     /// `RelayService`, for the internal port.

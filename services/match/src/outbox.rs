@@ -15,8 +15,9 @@ use tracing::Instrument;
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 use uuid::Uuid;
 
+use crate::account::players;
 use crate::host::Shared;
-use crate::store::{games, players};
+use crate::store::games;
 use crate::table::{Archive, World};
 
 const BATCH: i64 = 200;

@@ -19,12 +19,6 @@ refusals! {
         "sign the call with `authorization: Bearer TOKEN`; AccountService/CreateGuest gives a token",
         "请带上 `authorization: Bearer TOKEN`；令牌可由 AccountService/CreateGuest 获得";
     nobody_joins: NoToken, "give a guest_name or a token to join", "加入时请给出 guest_name 或 token";
-    bad_credentials: BadCredentials, "the name or the password is wrong; check both", "名字或密码不对，请检查";
-    already_registered: AlreadyRegistered,
-        "you have a name and password already; sign in with those", "你已经注册过了，请直接登录";
-    name_taken: NameTaken,
-        "that name is, or looks like, a registered player's; choose another", "这个名字与已注册玩家相同或太像，请换一个";
-    bot_name: BadName, "that name looks like a bot's; choose another", "这个名字像机器人，请换一个";
     table_not_found: TableNotFound,
         "no open table has that id or code; check it, or make a table", "找不到这张牌桌；请检查房号，或新建一桌";
     game_not_found: GameNotFound,

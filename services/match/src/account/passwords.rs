@@ -7,6 +7,7 @@ use ddz_wire::{Reason, Refusal};
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
+use super::refusals::bad_credentials;
 use crate::refusals;
 
 const LENGTH: RangeInclusive<usize> = 8..=128;
@@ -15,7 +16,7 @@ const HASHES_AT_ONCE: usize = 2;
 const LONGEST_QUEUE: Duration = Duration::from_secs(5);
 
 /// Argon2id, off the async threads and a few at a time.
-pub(crate) struct Passwords(Arc<Semaphore>);
+pub(super) struct Passwords(Arc<Semaphore>);
 
 impl Passwords {
     pub fn new() -> Self {
@@ -36,7 +37,7 @@ impl Passwords {
     /// An unknown name is refused at once. That tells nothing, since registered names are public.
     pub async fn verify(&self, password: &str, hash: String) -> Result<(), Refusal> {
         let verified = self.work(password, move |password| Argon2::default().verify_password(password, hash.as_str()));
-        verified.await?.map_err(|_| refusals::bad_credentials())
+        verified.await?.map_err(|_| bad_credentials())
     }
 
     async fn work<T: Send + 'static>(

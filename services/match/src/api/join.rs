@@ -7,13 +7,20 @@ use ddz_proto::v1::{
     play_request::{Join, join::Target},
 };
 use ddz_wire::Refusal;
+use uuid::Uuid;
 
 use super::lobby::{Destination, Identity};
 use super::{Operations, Origin};
+use crate::account::Caller;
 use crate::refusals;
 
 impl Operations {
-    pub(super) async fn destination(&self, origin: &Origin, join: &Join) -> Result<Destination, Refusal> {
+    pub(super) async fn destination(
+        &self,
+        origin: &Origin,
+        player: Option<Uuid>,
+        join: &Join,
+    ) -> Result<Destination, Refusal> {
         let is_new = matches!(join.target, Some(Target::Create(_) | Target::QuickMatch(_)));
         if join.after_seq < 0 || is_new && join.after_seq > 0 {
             return Err(Refusal::bad_field(
@@ -34,26 +41,37 @@ impl Operations {
             Some(Target::TableId(table_id)) => (table_id.as_str(), ""),
             Some(Target::Code(code)) => ("", code.as_str()),
         };
-        Ok(Destination::Existing { place: self.place(origin, table_id, code).await?, watch: join.watch })
+        Ok(Destination::Existing { place: self.place(origin, player, table_id, code).await?, watch: join.watch })
     }
 
-    /// A token in the request wins over the header's, that over an earlier join, and all over a guest name.
-    pub(super) async fn joiner(
+    /// Who is joining, if the join says. Its own token wins over the header's, and that over an earlier join's.
+    pub(super) fn claimed(
         &self,
         origin: &Origin,
         join: &Join,
         earlier: Option<&Identity>,
+    ) -> Option<Result<Caller, Refusal>> {
+        if !join.token.is_empty() {
+            return Some(self.tokens.verify(&join.token));
+        }
+        let caller = origin.caller().ok().or_else(|| Some(earlier?.caller.clone()))?;
+        Some(caller.check_fresh().map(|()| caller))
+    }
+
+    /// The player that `claimed` found, or else a new guest.
+    pub(super) async fn joiner(
+        &self,
+        origin: &Origin,
+        join: &Join,
+        claimed: Option<Result<Caller, Refusal>>,
     ) -> Result<Identity, Refusal> {
-        let earlier = earlier.map(|who| &who.caller);
-        let signed = origin.signature.as_ref().and_then(|signature| signature.as_ref().ok());
-        let token = Some(join.token.as_str()).filter(|token| !token.is_empty());
-        if let Some(token) = token.or(signed.or(earlier).map(|caller| &*caller.token)) {
-            return self.identify(self.tokens.verify(token)?).await;
+        if let Some(caller) = claimed {
+            return self.identify(caller?).await;
         }
         if join.guest_name.is_empty() {
             return Err(refusals::nobody_joins());
         }
-        let person = Arc::new(self.create_guest(origin, &join.guest_name).await?);
+        let person = Arc::new(self.accounts.new_guest(origin.address, &join.guest_name).await?);
         Ok(Identity { caller: self.tokens.issue(person.id), person })
     }
 }

@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::{Operations, Origin};
 use crate::account::Caller;
 use crate::cluster::Visit;
-use crate::store::{players, tables};
+use crate::store::tables;
 use crate::table::{Founding, History, Person, Settings};
 use crate::{code, matchmaker, refusals};
 
@@ -78,18 +78,26 @@ impl Destination {
 
 impl Operations {
     pub(super) async fn identify(&self, caller: Caller) -> Result<Identity, Refusal> {
-        Ok(Identity { person: Arc::new(players::find(&self.shared.pool, caller.id).await?), caller })
+        Ok(Identity { person: Arc::new(self.accounts.person(caller.id).await?), caller })
     }
 
     /// The table with that code, that id, or both.
-    pub(super) async fn place(&self, origin: &Origin, table_id: &str, code: &str) -> Result<Place, Refusal> {
+    pub(super) async fn place(
+        &self,
+        origin: &Origin,
+        player: Option<Uuid>,
+        table_id: &str,
+        code: &str,
+    ) -> Result<Place, Refusal> {
         if code.is_empty() {
             return Place::with_id(table_id);
         }
-        self.rates.codes.check(origin.address)?;
-        let code = code::parse(code).ok_or_else(refusals::table_not_found)?;
-        let table = tables::with_code(&self.shared.pool, &code).await?;
-        let named = table.filter(|&table| table_id.is_empty() || Uuid::try_parse(table_id) == Ok(table));
+        let lookup = async {
+            let Some(code) = code::parse(code) else { return Ok(None) };
+            let table = tables::with_code(&self.shared.pool, &code).await?;
+            Ok(table.filter(|&table| table_id.is_empty() || Uuid::try_parse(table_id) == Ok(table)))
+        };
+        let named = self.limits.guess_code(origin.address, player, lookup).await?;
         Ok(Place { table: named.ok_or_else(refusals::table_not_found)?, invited: true })
     }
 

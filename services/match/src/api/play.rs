@@ -12,11 +12,13 @@ use futures_util::stream::BoxStream;
 use tokio::time::{Sleep, sleep};
 use tokio_stream::StreamExt;
 use tonic::{Status, Streaming};
+use uuid::Uuid;
 
 use super::inbound::Inbound;
 use super::lobby::{Arrival, Destination, Identity};
 use super::streams::StreamPermit;
 use super::{Operations, Origin, counted};
+use crate::account::Caller;
 use crate::cluster::{Feed, Visit};
 use crate::host::Batch;
 use crate::store::tickets;
@@ -172,15 +174,15 @@ impl Session {
 
     async fn answer(&mut self, request: &v1::PlayRequest) -> Result<Response, Refusal> {
         let operations = &self.operations;
-        // Until somebody is known, the address stands in for the player.
-        match &self.identity {
-            Some(who) => operations.rates.player_requests.check_key(self.origin.address, who.caller.id.as_u128()),
-            None => operations.rates.player_requests.check(self.origin.address),
-        }
-        .inspect_err(|_| self.inbound.slow_down())?;
+        let claimed = match &request.request {
+            Some(Request::Join(join)) => operations.claimed(&self.origin, join, self.identity.as_ref()),
+            _ => self.identity.as_ref().map(|who| Ok(who.caller.clone())).or_else(|| self.origin.signature.clone()),
+        };
+        let player = claimed.as_ref().and_then(|caller| Some(caller.as_ref().ok()?.id));
+        operations.limits.request(self.origin.address, player).inspect_err(|_| self.inbound.slow_down())?;
         let leaving = matches!(request.request, Some(Request::Leave(_)));
         let seat = match (&request.request, &mut self.seat) {
-            (Some(Request::Join(join)), _) => return Box::pin(self.join(join)).await,
+            (Some(Request::Join(join)), _) => return Box::pin(self.join(join, player, claimed)).await,
             (None, _) => return Err(refusals::empty_request()),
             (_, None) if leaving => return Ok(Response::Accepted(v1::Accepted::default())),
             (_, None) => return Err(refusals::not_joined()),
@@ -204,10 +206,15 @@ impl Session {
         Ok(Response::Accepted(v1::Accepted { seq }))
     }
 
-    async fn join(&mut self, join: &Join) -> Result<Response, Refusal> {
+    async fn join(
+        &mut self,
+        join: &Join,
+        player: Option<Uuid>,
+        claimed: Option<Result<Caller, Refusal>>,
+    ) -> Result<Response, Refusal> {
         let operations = &self.operations;
-        let destination = operations.destination(&self.origin, join).await?;
-        let who = operations.joiner(&self.origin, join, self.identity.as_ref()).await?;
+        let destination = operations.destination(&self.origin, player, join).await?;
+        let who = operations.joiner(&self.origin, join, claimed).await?;
         // Whatever can refuse the join comes before a seat is taken.
         let permit = operations.streams.open(who.caller.id)?;
         if let (Destination::Existing { place, watch: false }, 1..) = (&destination, join.after_seq) {

@@ -19,7 +19,7 @@ impl Operations {
         request: &v1::PlayRequest,
     ) -> Result<i64, Refusal> {
         if matches!(request.request, Some(Request::Chat(_))) {
-            self.rates.chats.check_key(origin.address, visit.caller.id.as_u128())?;
+            self.limits.chat(origin.address, visit.caller.id)?;
         }
         let moved_at = matches!(request.request, Some(Request::Act(_))).then(Instant::now);
         // At debug level it costs nothing unless traces are exported.

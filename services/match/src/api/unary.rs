@@ -38,7 +38,7 @@ impl MatchService for Api {
     type WatchStream = BoxStream<'static, Result<v1::WatchResponse, Status>>;
 
     async fn play(&self, request: Request<Streaming<v1::PlayRequest>>) -> Reply<Self::PlayStream> {
-        let origin = self.0.origin(&request);
+        let origin = Origin::of(&request, &self.0.tokens);
         if let Some(Err(refusal)) = &origin.signature {
             return Err(origin.status(refusal));
         }
@@ -49,7 +49,7 @@ impl MatchService for Api {
         let node = self.0.node.clone();
         self.answer(request, async |origin, request| {
             let caller = self.0.caller(origin)?;
-            let visit = self.0.place(origin, &request.table_id, &request.code).await?.visit(caller);
+            let visit = self.0.place(origin, Some(caller.id), &request.table_id, &request.code).await?.visit(caller);
             let permit = self.0.streams.open(visit.caller.id)?;
             let mut feed = self.0.router.follow(visit, request.after_seq).await?;
             let events = try_stream! {
@@ -88,7 +88,7 @@ impl MatchService for Api {
     async fn join_table(&self, request: Request<v1::JoinTableRequest>) -> Reply<v1::JoinTableResponse> {
         self.answer(request, async |origin, request| {
             let who = self.0.identify(self.0.caller(origin)?).await?;
-            let place = self.0.place(origin, &request.table_id, &request.code).await?;
+            let place = self.0.place(origin, Some(who.caller.id), &request.table_id, &request.code).await?;
             let Arrival { table, seat, .. } =
                 self.0.arrive(&who, Destination::Existing { place, watch: false }).await?;
             Ok(v1::JoinTableResponse { table_id: table.table_id, code: table.code, seat, commitment: table.commitment })
@@ -197,7 +197,7 @@ impl MatchService for Api {
     async fn get_table(&self, request: Request<v1::GetTableRequest>) -> Reply<v1::GetTableResponse> {
         self.answer(request, async |origin, request| {
             let caller = self.0.caller(origin)?;
-            let visit = self.0.place(origin, &request.table_id, &request.code).await?.visit(caller);
+            let visit = self.0.place(origin, Some(caller.id), &request.table_id, &request.code).await?.visit(caller);
             self.0.router.look(&visit, None).await
         })
         .await

@@ -2,7 +2,6 @@
 
 pub(crate) mod games;
 pub(crate) mod nodes;
-pub(crate) mod players;
 pub(crate) mod tables;
 pub(crate) mod tickets;
 

@@ -1,14 +1,21 @@
+//! The SQL of accounts. Every write is one statement, so a dropped call never leaves a transaction open.
+
 use ddz_runtime::database;
 use ddz_wire::Refusal;
 use sqlx::PgPool;
 use uuid::Uuid;
 
-use super::ask;
-use crate::refusals;
+use super::names::Name;
+use super::refusals;
+use crate::refusals::bad_token;
 use crate::table::Person;
-use crate::text::Name;
 
-pub(crate) async fn create_guest(pool: &PgPool, name: &Name) -> Result<Person, Refusal> {
+/// Runs a query whose failure only means "try again".
+async fn ask<T>(query: impl Future<Output = sqlx::Result<T>>) -> Result<T, Refusal> {
+    database::run(query).await.map_err(database::unavailable)
+}
+
+pub(super) async fn create_guest(pool: &PgPool, name: &Name) -> Result<Person, Refusal> {
     let query = sqlx::query_scalar!(
         "INSERT INTO match.players (id, name, name_key) SELECT $1, $2, $3
          WHERE NOT EXISTS (SELECT FROM match.players WHERE name_key = $3 AND password_hash IS NOT NULL)
@@ -22,7 +29,7 @@ pub(crate) async fn create_guest(pool: &PgPool, name: &Name) -> Result<Person, R
 }
 
 /// The player as others see them. A guest whose name has since been registered is told apart by a suffix.
-pub(crate) async fn find(pool: &PgPool, id: Uuid) -> Result<Person, Refusal> {
+pub(super) async fn find(pool: &PgPool, id: Uuid) -> Result<Person, Refusal> {
     let query = sqlx::query!(
         r#"SELECT name, password_hash IS NOT NULL AS "registered!",
                   EXISTS (SELECT FROM match.players holder
@@ -31,12 +38,12 @@ pub(crate) async fn find(pool: &PgPool, id: Uuid) -> Result<Person, Refusal> {
            FROM match.players player WHERE id = $1"#,
         id,
     );
-    let row = ask(query.fetch_optional(pool)).await?.ok_or_else(refusals::bad_token)?;
+    let row = ask(query.fetch_optional(pool)).await?.ok_or_else(bad_token)?;
     let name = if row.outranked { format!("{}#{:04x}", row.name, id.as_u128() >> 112) } else { row.name };
     Ok(Person { id, name: name.into(), registered: row.registered })
 }
 
-pub(crate) async fn register(pool: &PgPool, id: Uuid, name: &Name, password_hash: &str) -> Result<Person, Refusal> {
+pub(super) async fn register(pool: &PgPool, id: Uuid, name: &Name, password_hash: &str) -> Result<Person, Refusal> {
     let query = sqlx::query!(
         "UPDATE match.players SET name = $2, name_key = $3, password_hash = $4, rename_pending = true
          WHERE id = $1 AND password_hash IS NULL",
@@ -54,7 +61,7 @@ pub(crate) async fn register(pool: &PgPool, id: Uuid, name: &Name, password_hash
 }
 
 /// The registered player with that name key, and their password hash.
-pub(crate) async fn credentials(pool: &PgPool, name_key: &str) -> Result<Option<(Person, String)>, Refusal> {
+pub(super) async fn credentials(pool: &PgPool, name_key: &str) -> Result<Option<(Person, String)>, Refusal> {
     let query = sqlx::query!(
         r#"SELECT id, name, password_hash AS "hash!" FROM match.players
            WHERE name_key = $1 AND password_hash IS NOT NULL"#,

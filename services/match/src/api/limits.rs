@@ -1,0 +1,52 @@
+//! The rate limits of the match API. They count by player, and by address until the player is known.
+
+use ddz_runtime::{ClientAddress, RateLimit};
+use ddz_wire::Refusal;
+use uuid::Uuid;
+
+use crate::config::Config;
+
+pub(crate) struct Limits {
+    requests: RateLimit,
+    chats: RateLimit,
+    codes: RateLimit,
+}
+
+impl Limits {
+    pub fn new(config: &Config, exempt_loopback: bool) -> Self {
+        let rate = |flag, count| RateLimit::per_minute(flag, count, exempt_loopback);
+        Self {
+            requests: rate("player-requests-per-minute", config.player_requests_per_minute),
+            chats: rate("chats-per-minute", config.chats_per_minute),
+            codes: rate("codes-per-minute", config.codes_per_minute),
+        }
+    }
+
+    /// The limit behind `request`, which account calls count against too.
+    pub fn player_requests(&self) -> RateLimit {
+        self.requests.clone()
+    }
+
+    /// Counts one call, or one request on a stream.
+    pub fn request(&self, address: ClientAddress, player: Option<Uuid>) -> Result<(), Refusal> {
+        match player {
+            Some(player) => self.requests.check_key(address, player.as_u128()),
+            None => self.requests.check(address),
+        }
+    }
+
+    pub fn chat(&self, address: ClientAddress, player: Uuid) -> Result<(), Refusal> {
+        self.chats.check_key(address, player.as_u128())
+    }
+
+    /// Runs `lookup`, which finds a table by its code. `None` is a wrong guess.
+    pub async fn guess_code<T>(
+        &self,
+        address: ClientAddress,
+        _player: Option<Uuid>,
+        lookup: impl Future<Output = Result<Option<T>, Refusal>>,
+    ) -> Result<Option<T>, Refusal> {
+        self.codes.check(address)?;
+        lookup.await
+    }
+}
