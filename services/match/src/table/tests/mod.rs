@@ -1,5 +1,6 @@
 //! Seeded tests of the pure table.
 
+mod released;
 mod secrecy;
 mod simulation;
 
