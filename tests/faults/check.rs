@@ -201,7 +201,7 @@ impl Checker<'_> {
                     deals
                         .last_mut()
                         .into_iter()
-                        .for_each(|moves| moves.push(Move { seat: acted.seat, action: action.clone() }));
+                        .for_each(|moves| moves.push(Move { seat: acted.seat, action: action.clone(), by: 0 }));
                     self.figures.count("moves", 1);
                 }
                 Kind::Settled(result) => {

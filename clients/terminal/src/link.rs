@@ -194,7 +194,7 @@ impl Visit {
                     self.witness.accepted(ready.entropy, accepted.seq);
                 }
             }
-            None => {}
+            Some(Response::Pong(_)) | None => {}
         }
         Ok(Vec::new())
     }

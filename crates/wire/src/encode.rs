@@ -30,7 +30,7 @@ pub fn action(action: Action<impl Display>) -> v1::Action {
 
 /// Moves in order.
 pub fn moves(moves: &[Move<impl Display + Copy>]) -> Vec<v1::Move> {
-    moves.iter().map(|made| v1::Move { seat: seat(made.seat), action: Some(action(made.action)) }).collect()
+    moves.iter().map(|made| v1::Move { seat: seat(made.seat), action: Some(action(made.action)), by: 0 }).collect()
 }
 
 /// What some cards form.

@@ -66,6 +66,7 @@ reasons! {
     Cancelled = "CANCELLED", Cancelled, "The quick match was cancelled.";
     Unavailable = "UNAVAILABLE", Unavailable, "The server cannot answer now. The request may have taken effect.";
     Internal = "INTERNAL", Internal, "A fault of the server's own.";
+    NotHost = "NOT_HOST", PermissionDenied, "Only the table's host may do that.";
 }
 
 impl Reason {

@@ -100,7 +100,11 @@ impl Leaderboard {
         let place = place.map_or(Place::TOP, |(score, arrival)| Place { score, arrival });
         let mut lines = read(board.lines(&self.pool, Anchor::Place(place), 0, size + 1)).await?;
         let next_page_token = end_page(board, &mut lines, size as usize);
-        Ok(v1::GetLeaderboardResponse { entries: lines.into_iter().map(|line| line.entry).collect(), next_page_token })
+        Ok(v1::GetLeaderboardResponse {
+            entries: lines.into_iter().map(|line| line.entry).collect(),
+            next_page_token,
+            ..Default::default()
+        })
     }
 
     async fn standing(&self, request: v1::GetStandingRequest) -> Result<v1::GetStandingResponse, Refusal> {
@@ -112,7 +116,13 @@ impl Leaderboard {
         let next_page_token = end_page(board, &mut lines, own + 1 + around as usize);
         let mut entries = lines.into_iter().map(|line| line.entry);
         let above = entries.by_ref().take(own).collect();
-        Ok(v1::GetStandingResponse { above, entry: entries.next(), below: entries.collect(), next_page_token })
+        Ok(v1::GetStandingResponse {
+            above,
+            entry: entries.next(),
+            below: entries.collect(),
+            next_page_token,
+            ..Default::default()
+        })
     }
 
     async fn stats(&self, request: v1::GetPlayerStatsRequest) -> Result<v1::GetPlayerStatsResponse, Refusal> {

@@ -20,6 +20,8 @@ pub(crate) fn parse(request: &v1::PlayRequest, config: &Config) -> Result<Comman
         Request::Leave(_) => Command::Leave,
         Request::AddBot(_) => Command::AddBot,
         Request::RemoveBot(bot) => Command::RemoveBot(decode::optional_seat("seat", bot.seat)?),
-        Request::Join(_) | Request::Hint(_) => return Err(refusals::empty_request()),
+        Request::Join(_) | Request::Hint(_) | Request::Ping(_) | Request::RemovePlayer(_) => {
+            return Err(refusals::empty_request());
+        }
     })
 }

@@ -93,7 +93,8 @@ fn a_legal_game_that_the_seeds_did_not_deal_fails_verification() {
     usurped.result.as_mut().unwrap().landlord = usurper;
     let hand = usurped.deals[0].hands[usurper as usize - 1].clone();
     let plays = hand.split(' ').flat_map(|card| [Action::Play(card), Action::Pass, Action::Pass]);
-    let made = |(action, turn)| v1::Move { seat: (usurper + turn - 1) % 3 + 1, action: Some(encode::action(action)) };
+    let made =
+        |(action, turn)| v1::Move { seat: (usurper + turn - 1) % 3 + 1, action: Some(encode::action(action)), by: 0 };
     usurped.deals[0].moves = plays.zip(0..17 * 3 + 1).map(made).collect();
     assert!(fault(usurped).starts_with("the landlord is recorded as"));
 }

@@ -183,7 +183,7 @@ impl Table {
                     self.chat.pop_front();
                 }
             }
-            Some(Kind::Committed(_) | Kind::Closed(_)) | None => {}
+            Some(Kind::Committed(_) | Kind::Closed(_) | Kind::Announced(_)) | None => {}
         }
     }
 

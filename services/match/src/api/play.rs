@@ -183,6 +183,9 @@ impl Session {
         let leaving = matches!(request.request, Some(Request::Leave(_)));
         let seat = match (&request.request, &mut self.seat) {
             (Some(Request::Join(join)), _) => return Box::pin(self.join(join, player, claimed)).await,
+            (Some(Request::Ping(_)), _) => {
+                return Ok(Response::Pong(v1::Pong { server_time: Some(std::time::SystemTime::now().into()) }));
+            }
             (None, _) => return Err(refusals::empty_request()),
             (_, None) if leaving => return Ok(Response::Accepted(v1::Accepted::default())),
             (_, None) => return Err(refusals::not_joined()),
@@ -249,6 +252,7 @@ impl Session {
             commitment: table.commitment.clone(),
             table: Some(table),
             seq,
+            server_time: Some(std::time::SystemTime::now().into()),
         })))
     }
 }

@@ -156,6 +156,14 @@ impl MatchService for Api {
         .await
     }
 
+    async fn remove_player(&self, request: Request<v1::RemovePlayerRequest>) -> Reply<v1::RemovePlayerResponse> {
+        self.answer(request, async |origin, v1::RemovePlayerRequest { table_id, seat }| {
+            let remove = asking(Ask::RemovePlayer(play_request::RemovePlayer { seat }));
+            Ok(v1::RemovePlayerResponse { seq: self.twin(origin, &table_id, remove).await? })
+        })
+        .await
+    }
+
     async fn set_ready(&self, request: Request<v1::SetReadyRequest>) -> Reply<v1::SetReadyResponse> {
         self.answer(request, async |origin, v1::SetReadyRequest { table_id, ready, entropy }| {
             let ready = v1::PlayRequest { entropy, ..asking(Ask::Ready(ready)) };

@@ -80,9 +80,12 @@ fn room_event(entry: &Entry) -> Option<Kind> {
         Event::Seated { seat, who } => {
             Kind::Seated(v1::Seated { seat: number(seat), player: Some(player(who, *seat)) })
         }
-        Event::Left { seat, timed_out } => {
-            Kind::Left(v1::Left { seat: number(seat), mid_game: entry.game.is_some(), timed_out: *timed_out })
-        }
+        Event::Left { seat, timed_out } => Kind::Left(v1::Left {
+            seat: number(seat),
+            mid_game: entry.game.is_some(),
+            timed_out: *timed_out,
+            host_seat: 0,
+        }),
         Event::Ready { seat, entropy } => {
             Kind::ReadyChanged(v1::ReadyChanged { seat: number(seat), ready: entropy.is_some() })
         }
@@ -104,13 +107,18 @@ fn room_event(entry: &Entry) -> Option<Kind> {
 }
 
 pub(super) fn snapshot(table: &Table, viewer: Option<Seat>) -> v1::Event {
-    let v1::GetTableResponse { seq, view, table } = table.seen_by(viewer);
+    let v1::GetTableResponse { seq, view, table, .. } = table.seen_by(viewer);
     v1::Event { seq, kind: Some(Kind::Snapshot(Box::new(v1::Snapshot { view, table }))) }
 }
 
 impl Table {
     pub fn seen_by(&self, viewer: Option<Seat>) -> v1::GetTableResponse {
-        v1::GetTableResponse { seq: self.room.seq as i64, view: Some(self.view(viewer)), table: Some(self.summary()) }
+        v1::GetTableResponse {
+            seq: self.room.seq as i64,
+            view: Some(self.view(viewer)),
+            table: Some(self.summary()),
+            server_time: None,
+        }
     }
 
     /// The game as the holder of `viewer` may know it.
@@ -155,6 +163,7 @@ impl Table {
             last_result: room.last_result.as_deref().map(settled),
             turns: turns.collect(),
             starts_at: room.starts_at.map(timestamp),
+            ..Default::default()
         }
     }
 
