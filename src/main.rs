@@ -1,5 +1,7 @@
 //! The `ddz` program.
 
+#[expect(unsafe_code)]
+mod environment;
 mod health;
 mod serve;
 
@@ -40,6 +42,11 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // SAFETY: no thread has been started.
+    #[expect(unsafe_code)]
+    unsafe {
+        environment::trim_values()
+    };
     match run(Cli::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

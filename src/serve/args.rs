@@ -114,6 +114,15 @@ impl Service {
         self.includes(Self::Match) || self.includes(Self::Leaderboard)
     }
 
+    /// How many connections to Postgres it holds beside its pool.
+    pub fn held_connections(self) -> u32 {
+        match self {
+            Self::All | Self::Match => ddz_match_service::HELD_CONNECTIONS,
+            Self::Leaderboard => 1,
+            Self::Rules | Self::Bot => 0,
+        }
+    }
+
     /// Its name in traces.
     pub fn process_name(self) -> &'static str {
         match self {

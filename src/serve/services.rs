@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use ddz_match_service::{Dependencies, Match};
-use ddz_runtime::{internal::Channel, server::Services};
+use ddz_runtime::{database::HeldConnection, internal::Channel, server::Services};
 
 use super::{
     args::{Args, Service},
@@ -15,11 +15,14 @@ use super::{
 #[derive(Default)]
 pub struct Running {
     matches: Option<Match>,
+    /// Tests the database for a leaderboard that has a process to itself.
+    leaderboard: Option<HeldConnection>,
 }
 
 impl Running {
     pub fn is_ready(&self) -> bool {
         self.matches.as_ref().is_none_or(Match::is_ready)
+            && self.leaderboard.as_ref().is_none_or(HeldConnection::can_write)
     }
 
     pub async fn drain(self) {
@@ -51,6 +54,9 @@ pub async fn start(args: &Args, storage: &Storage, internal: SocketAddr) -> anyh
         let leaderboard = ddz_leaderboard_service::Leaderboard::new(&args.leaderboard, storage.pool()?);
         services.public.add(leaderboard.server());
         services.internal.add(leaderboard.settlement_server());
+        if args.service == Service::Leaderboard {
+            running.leaderboard = Some(leaderboard.hold_connection().await?);
+        }
         tokio::spawn(leaderboard.keep_pruned());
     }
     if args.service.includes(Service::Match) {

@@ -25,8 +25,11 @@ impl Storage {
         let given = args.secret.as_deref().filter(|secret| !secret.is_empty()).map(secrets).transpose()?;
 
         if !args.service.needs_database() {
-            let kept = || DataDir::secret_in(&args.data_dir().ok()?).and_then(|secret| secrets(&secret).ok());
-            let secrets = given.or_else(kept).unwrap_or_else(|| {
+            let found = match (given, args.data_dir()) {
+                (None, Ok(folder)) => DataDir::secret_in(&folder)?.as_deref().map(secrets).transpose()?,
+                (given, _) => given,
+            };
+            let secrets = found.unwrap_or_else(|| {
                 if args.service == Service::Bot {
                     tracing::warn!("DDZ_SECRET is not set, so no match service can call this process");
                 }
@@ -56,7 +59,7 @@ impl Storage {
                 (postgres.url(), secrets, Some((postgres, folder)))
             }
         };
-        let pool = database::connect(&url, args.database_connections).await?;
+        let pool = database::connect_beside(&url, args.database_connections, args.service.held_connections()).await?;
         Ok(Self { secrets, pool: Some(pool), private })
     }
 

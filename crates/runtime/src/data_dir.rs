@@ -7,9 +7,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 
-use crate::secrets;
+use crate::{secrets, text};
 
 const SECRET_FILE: &str = "secret";
 
@@ -51,7 +51,7 @@ impl DataDir {
     /// The folder's secret, made on first use.
     pub fn secret(&self) -> anyhow::Result<String> {
         let path = self.path.join(SECRET_FILE);
-        let read_or_make = || {
+        let make = || {
             if !path.try_exists()? {
                 // A crash must not leave half a secret.
                 let draft = path.with_extension("new");
@@ -60,13 +60,22 @@ impl DataDir {
                 file.sync_all()?;
                 fs::rename(draft, &path)?;
             }
-            fs::read_to_string(&path)
+            io::Result::Ok(())
         };
-        read_or_make().with_context(|| format!("cannot keep the secret in {path:?}"))
+        make().with_context(|| format!("cannot keep the secret in {path:?}"))?;
+        read_secret(&path)
     }
 
-    /// The secret in the data folder at `path`, which another process may be using.
-    pub fn secret_in(path: &Path) -> Option<String> {
-        fs::read_to_string(path.join(SECRET_FILE)).ok()
+    /// The secret in the data folder at `path`, if it has one. Another process may be using the folder.
+    pub fn secret_in(path: &Path) -> anyhow::Result<Option<String>> {
+        let path = path.join(SECRET_FILE);
+        path.exists().then(|| read_secret(&path)).transpose()
     }
+}
+
+fn read_secret(path: &Path) -> anyhow::Result<String> {
+    let secret = text::read(path).with_context(|| format!("cannot read the secret in {path:?}"))?;
+    // Bytes that are not text all read as one character, which would make a strong secret weak.
+    ensure!(!secret.contains(char::REPLACEMENT_CHARACTER), "the secret in {path:?} is not text in UTF-8");
+    secrets::strong(&format!("the secret in {path:?}"), &secret)
 }

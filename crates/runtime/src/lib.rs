@@ -10,6 +10,7 @@ mod rate;
 mod secrets;
 pub mod server;
 pub mod telemetry;
+pub mod text;
 pub mod token;
 
 pub use client::ClientAddress;

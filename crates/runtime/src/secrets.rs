@@ -6,6 +6,8 @@ use anyhow::ensure;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
+use crate::text;
+
 const MIN_BYTES: usize = 32;
 /// Catches padding such as `aaaa…`. Random hex of the shortest length falls below it about once in 10¹⁰ times.
 const MIN_DISTINCT_BYTES: usize = 6;
@@ -15,10 +17,10 @@ const MIN_DISTINCT_BYTES: usize = 6;
 pub struct Secrets(Arc<[String]>);
 
 impl Secrets {
-    /// Checks that every secret is strong enough. White space around a secret is not part of it.
+    /// Checks that every secret is strong enough. White space around a secret is not part of it, nor is a byte order mark.
     pub fn new(current: &str, also_accepted: &[String]) -> anyhow::Result<Self> {
         let mut secrets = vec![strong("DDZ_SECRET", current)?];
-        for secret in also_accepted.iter().filter(|secret| !secret.trim().is_empty()) {
+        for secret in also_accepted.iter().filter(|secret| !text::trim(secret).is_empty()) {
             secrets.push(strong("each of DDZ_ACCEPTED_SECRETS", secret)?);
         }
         Ok(Self(secrets.into()))
@@ -50,9 +52,9 @@ pub(crate) fn mac(key: &[u8], message: &str) -> Hmac<Sha256> {
     Hmac::<Sha256>::new_from_slice(key).expect("HMAC takes a key of any length").chain_update(message)
 }
 
-fn strong(name: &str, secret: &str) -> anyhow::Result<String> {
+pub(crate) fn strong(name: &str, secret: &str) -> anyhow::Result<String> {
     const ADVICE: &str = "make one with `openssl rand -hex 32`";
-    let secret = secret.trim();
+    let secret = text::trim(secret);
     ensure!(secret.len() >= MIN_BYTES, "{name} must be at least {MIN_BYTES} bytes, not {}; {ADVICE}", secret.len());
     ensure!(!secret.contains(','), "{name} must have no comma, since commas separate DDZ_ACCEPTED_SECRETS; {ADVICE}");
     let distinct = secret.bytes().collect::<std::collections::HashSet<_>>().len();

@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use ddz_proto::internal::settlement_service_server::SettlementServiceServer;
 use ddz_proto::v1::leaderboard_service_server::LeaderboardServiceServer;
-use ddz_runtime::database;
+use ddz_runtime::database::{self, HeldConnection};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use sqlx::PgPool;
@@ -70,6 +70,11 @@ impl Leaderboard {
     /// The `SettlementService`. It trusts its callers, so it belongs on the internal port only.
     pub fn settlement_server(&self) -> SettlementServiceServer<Self> {
         SettlementServiceServer::new(self.clone())
+    }
+
+    /// A connection that says whether a result could be stored.
+    pub async fn hold_connection(&self) -> anyhow::Result<HeldConnection> {
+        HeldConnection::open(&self.pool, "UPDATE leaderboard.standings SET score = score WHERE false").await
     }
 
     /// Removes past periods and expired history, at once and then every few minutes. It never returns.

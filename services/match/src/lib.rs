@@ -29,7 +29,7 @@ use sqlx::PgPool;
 
 pub use crate::account::Accounts;
 pub use crate::api::Api;
-pub use crate::cluster::Relay;
+pub use crate::cluster::{HELD_CONNECTIONS, Relay};
 pub use crate::config::Config;
 use crate::{account::Tokens, api::Limits, bots::Bots, cluster::Node, outbox::Outbox, world::RealWorld};
 
@@ -105,9 +105,9 @@ impl Match {
         RelayServiceServer::new(self.relay.clone())
     }
 
-    /// Whether this replica holds a lease and is not draining.
+    /// Whether this replica holds a lease, can store a move, and is not draining.
     pub fn is_ready(&self) -> bool {
-        self.node.term().is_ok()
+        self.node.term().is_ok() && self.node.connections.can_write()
     }
 
     /// Finishes the writes under way, hands the tables to the other replicas, and ends every stream.

@@ -24,7 +24,7 @@ use nix::{
 };
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::Installation;
+use super::installation::Installation;
 
 const POLL: Duration = Duration::from_millis(20);
 const STOP_PATIENCE: Duration = Duration::from_secs(30);

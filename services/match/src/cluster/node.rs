@@ -2,15 +2,15 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Context;
-use ddz_runtime::{database, lock};
+use ddz_runtime::lock;
 use ddz_wire::Refusal;
-use sqlx::{ConnectOptions, PgConnection};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::{CancellationToken, WaitForCancellationFuture};
 use tokio_util::task::TaskTracker;
 use uuid::Uuid;
 
 use super::Term;
+use super::connections::Connections;
 use super::term::{LEASE, RENEW_EVERY};
 use crate::host::Shared;
 use crate::refusals;
@@ -22,6 +22,7 @@ const LONGEST_FLUSH: Duration = Duration::from_secs(2);
 /// This process as a replica. It holds one lease after another, each under a fresh id.
 pub(crate) struct Node {
     pub shared: Arc<Shared>,
+    pub connections: Connections,
     address: String,
     term: Mutex<Option<Arc<Term>>>,
     draining: CancellationToken,
@@ -31,6 +32,7 @@ pub(crate) struct Node {
 impl Node {
     pub async fn start(shared: Shared, address: String) -> anyhow::Result<Arc<Self>> {
         let node = Arc::new(Self {
+            connections: Connections::open(&shared.pool).await?,
             shared: Arc::new(shared),
             address,
             term: Mutex::default(),
@@ -66,42 +68,43 @@ impl Node {
         self.tasks.wait().await;
     }
 
-    /// The lease has a connection of its own, so that a busy pool cannot starve it.
-    async fn connect(&self) -> sqlx::Result<PgConnection> {
-        database::run(self.shared.pool.connect_options().connect()).await
-    }
-
-    async fn begin_term(&self, id: Uuid, former: &[Uuid]) -> sqlx::Result<(Arc<Term>, PgConnection)> {
-        let mut connection = self.connect().await?;
+    async fn begin_term(&self, id: Uuid, former: &[Uuid]) -> sqlx::Result<Arc<Term>> {
         let asked_at = Instant::now();
-        nodes::register(&mut connection, id, former, &self.address, LEASE).await?;
-        let term = Term::begin(id, self.shared.clone(), asked_at, !former.is_empty(), self.draining.child_token());
+        nodes::register(self.connections.lease.pool(), id, former, &self.address, LEASE).await?;
+        let term = Term::begin(
+            id,
+            self.shared.clone(),
+            &self.connections,
+            asked_at,
+            !former.is_empty(),
+            self.draining.child_token(),
+        );
         *lock(&self.term) = Some(term.clone());
-        Ok((term, connection))
+        Ok(term)
     }
 
-    async fn hold_leases(self: Arc<Self>, (mut term, mut connection): (Arc<Term>, PgConnection)) {
+    async fn hold_leases(self: Arc<Self>, mut term: Arc<Term>) {
         loop {
             tokio::select! {
-                reason = self.keep_renewing(&term, connection) => term.end(reason),
+                reason = self.keep_renewing(&term) => term.end(reason),
                 () = term.ended() => {}
             }
             // Writes still under way are safe either way, but letting them finish spares their callers a retry.
             _ = timeout(LONGEST_FLUSH, term.flushed()).await;
             match self.draining.run_until_cancelled(self.succeed(term.id)).await {
-                Some(next) => (term, connection) = next,
+                Some(next) => term = next,
                 None => break,
             }
             tracing::info!(node = %term.id, "took a new lease");
         }
-        match timeout(LONGEST_FLUSH, nodes::resign(&self.shared.pool, term.id)).await {
+        match timeout(LONGEST_FLUSH, nodes::resign(self.connections.lease.pool(), term.id)).await {
             Ok(Ok(())) => tracing::info!("handed the tables over"),
             _ => tracing::warn!("could not hand the tables over; they move when the lease runs out"),
         }
     }
 
     /// Takes the next lease, however long Postgres is away.
-    async fn succeed(&self, former: Uuid) -> (Arc<Term>, PgConnection) {
+    async fn succeed(&self, former: Uuid) -> Arc<Term> {
         loop {
             match self.begin_term(Uuid::new_v4(), &[former]).await {
                 Ok(next) => return next,
@@ -111,17 +114,17 @@ impl Node {
     }
 
     /// Gives the reason when the lease can be kept no longer.
-    async fn keep_renewing(&self, term: &Term, mut connection: PgConnection) -> &'static str {
+    async fn keep_renewing(&self, term: &Term) -> &'static str {
+        let connection = self.connections.lease.pool();
         loop {
             sleep(RENEW_EVERY).await;
             let asked_at = Instant::now();
             let renewal = async {
-                match nodes::renew(&mut connection, term.id, LEASE).await {
+                match nodes::renew(connection, term.id, LEASE).await {
                     Ok(held) => Ok(held),
                     Err(_) => {
                         term.note_trouble();
-                        connection = self.connect().await?;
-                        nodes::renew(&mut connection, term.id, LEASE).await
+                        nodes::renew(connection, term.id, LEASE).await
                     }
                 }
             };

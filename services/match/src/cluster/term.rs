@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ddz_proto::v1;
 use ddz_rules::Seat;
-use ddz_runtime::{database, lock};
+use ddz_runtime::lock;
 use ddz_wire::Refusal;
 use futures_util::FutureExt;
 use sqlx::PgPool;
@@ -14,6 +14,7 @@ use tokio_util::sync::{CancellationToken, WaitForCancellationFuture};
 use tokio_util::task::TaskTracker;
 use uuid::Uuid;
 
+use super::connections::Connections;
 use crate::host::{Shared, TableHandle, TableTask, Writer};
 use crate::store::{WriteError, nodes, tables};
 use crate::table::{Founding, History};
@@ -51,12 +52,12 @@ impl Term {
     pub(super) fn begin(
         id: Uuid,
         shared: Arc<Shared>,
+        connections: &Connections,
         renewed_at: Instant,
         after_trouble: bool,
         over: CancellationToken,
     ) -> Arc<Self> {
-        // Callers swamp the shared pool just when a replica has died, and must not hold up the takeover or the moves.
-        let (for_writer, for_sweep) = (database::reserve(&shared.pool), database::reserve(&shared.pool));
+        let (for_writer, for_sweep) = (connections.moves.pool().clone(), connections.takeovers.pool().clone());
         let term = Arc::new(Self {
             id,
             writer: Writer::start(for_writer, shared.config.commit_linger),

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use ddz_runtime::database;
-use sqlx::{PgConnection, PgExecutor, PgPool};
+use sqlx::{PgExecutor, PgPool};
 use uuid::Uuid;
 
 /// Takes a lease as `id`, and gives up any left from this process's `former` ids.
 pub(crate) async fn register(
-    connection: &mut PgConnection,
+    pool: &PgPool,
     id: Uuid,
     former: &[Uuid],
     address: &str,
@@ -22,17 +22,17 @@ pub(crate) async fn register(
         address,
         lease.as_secs_f64(),
     );
-    database::run(query.execute(connection)).await.map(drop)
+    database::run(query.execute(pool)).await.map(drop)
 }
 
 /// Says whether the lease was still there to renew.
-pub(crate) async fn renew(connection: &mut PgConnection, id: Uuid, lease: Duration) -> sqlx::Result<bool> {
+pub(crate) async fn renew(pool: &PgPool, id: Uuid, lease: Duration) -> sqlx::Result<bool> {
     let query = sqlx::query!(
         "UPDATE match.nodes SET expires_at = now() + make_interval(secs => $2) WHERE id = $1",
         id,
         lease.as_secs_f64(),
     );
-    Ok(query.execute(connection).await?.rows_affected() == 1)
+    Ok(database::run(query.execute(pool)).await?.rows_affected() == 1)
 }
 
 pub(crate) async fn resign(executor: impl PgExecutor<'_>, id: Uuid) -> sqlx::Result<()> {

@@ -1,0 +1,13 @@
+//! Text as editors save it.
+
+use std::{fs, io, path::Path};
+
+/// Reads a text file, whether or not it starts with a byte order mark.
+pub fn read(path: &Path) -> io::Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+}
+
+/// Drops the white space and the byte order mark that a value brings from the file that it was kept in.
+pub fn trim(value: &str) -> &str {
+    value.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+}

@@ -1,0 +1,80 @@
+"""Poolers, roles and settings that people have."""
+
+import pytest
+
+from databases import pgbouncer, program
+from replica import Player
+from support import call, ranked_names, run, wait_for
+
+
+def test_a_game_is_played_and_settled_through_pgbouncer(postgres, folder, serve):
+    with pgbouncer(postgres, folder) as url:
+        replica = serve(url).ready()
+        token = replica.new_guest()
+        options = {"bot_delay_ms": 0, "bot_level": "BOT_LEVEL_NORMAL"}
+        table = call(replica.address, "MatchService/CreateTable", {"bots": 2, "options": options}, token)["tableId"]
+        call(replica.address, "MatchService/SetTrustee", {"table_id": table, "trustee": True}, token)
+        wait_for("the game is settled", lambda: ranked_names(replica.address))
+        assert "pooler" not in replica.log
+        # The next process gets the same sessions.
+        replica.stop()
+        Player(serve(url).ready()).move()
+
+
+def test_pgbouncer_in_transaction_mode_is_named(postgres, folder, serve):
+    with pgbouncer(postgres, folder, pool_mode="transaction") as url:
+        replica = serve(url)
+        # Later versions of PgBouncer keep prepared statements, and get only a warning.
+        replica.starts()
+        assert "set its pool_mode to session" in replica.log
+
+
+def test_a_pgbouncer_with_too_few_connections_is_named(postgres, folder, serve):
+    with pgbouncer(postgres, folder, default_pool_size=2) as url:
+        assert "the pool size of its pooler" in serve(url).error()
+
+
+def test_a_role_that_was_granted_the_database_needs_nothing_more(postgres, folder, serve):
+    postgres.sql("CREATE ROLE app LOGIN", "CREATE DATABASE games", "GRANT ALL ON DATABASE games TO app")
+    postgres.sql("REVOKE CREATE ON SCHEMA public FROM PUBLIC", database="games")
+    together = [serve(postgres.url("app", "games")) for _ in range(2)]
+    for replica in together:
+        Player(replica.ready()).move()
+    for replica in together:
+        replica.stop()
+
+    # Its dump opens for a role that may use `public`.
+    run(program("pg_dump"), "--format=custom", "--file", folder / "dump", postgres.url("app", "games"))
+    run(program("pg_restore"), "--no-owner", "--single-transaction", "--dbname", postgres.url(), folder / "dump")
+    Player(serve(postgres.url()).ready()).move()
+    assert postgres.sql("SELECT count(*) FROM match.players", database="ddz") == "3"
+
+
+@pytest.mark.parametrize("granted", ["CONNECT ON DATABASE games", "ALL ON SCHEMA public"])
+def test_a_missing_grant_is_spelled_out(postgres, serve, granted):
+    postgres.sql('CREATE ROLE "My App" LOGIN', "CREATE DATABASE games")
+    postgres.sql(f'GRANT {granted} TO "My App"', database="games")
+    url = postgres.url("My%20App", "games")
+    postgres.sql(serve(url).error().split("`")[1], database="games")
+    Player(serve(url).ready()).move()
+
+
+def test_the_settings_of_the_database_do_not_break_play(postgres, serve):
+    settings = ["search_path = ''", "default_transaction_isolation = serializable", "synchronous_commit = off"]
+    postgres.sql(*(f"ALTER DATABASE ddz SET {setting}" for setting in settings))
+    replica = serve(postgres.url()).ready()
+    Player(replica).move()
+    assert "synchronous_commit is off" in replica.log
+
+
+def test_an_encoding_that_cannot_hold_names_is_reported(postgres, serve):
+    postgres.sql("CREATE DATABASE latin OWNER ddz ENCODING LATIN1 TEMPLATE template0")
+    assert "encoding is not UTF8" in serve(postgres.url(database="latin")).ready().log
+
+
+def test_variables_may_come_from_files_with_a_byte_order_mark_and_line_ends(postgres, serve):
+    secret = "0123456789abcdef" * 2
+    token = serve(postgres.url(), DDZ_SECRET=secret).ready().new_guest()
+    saved = {"DDZ_SECRET": secret, "DDZ_TIME_ZONE": "Asia/Shanghai", "DDZ_DATABASE_CONNECTIONS": "8"}
+    replica = serve(f"\ufeff{postgres.url()}\r\n", **{name: f"\ufeff{value} \r\n" for name, value in saved.items()})
+    assert call(replica.ready().address, "MatchService/CreateTable", {}, token)["tableId"]
