@@ -29,7 +29,7 @@ impl ClientAddress {
     }
 
     /// What limits count by: an IPv4 address, or an IPv6 /64, since one subscriber holds all of that.
-    pub(crate) fn network(self) -> u128 {
+    pub fn network(self) -> u128 {
         match self.0.to_canonical() {
             IpAddr::V4(address) => address.to_ipv6_mapped().to_bits(),
             IpAddr::V6(address) => address.to_bits() >> 64 << 64,

@@ -17,5 +17,5 @@ pub use client::ClientAddress;
 pub use data_dir::DataDir;
 pub use duration::duration;
 pub use lock::lock;
-pub use rate::RateLimit;
+pub use rate::{GuessLimit, RateLimit};
 pub use secrets::Secrets;

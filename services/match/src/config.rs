@@ -69,14 +69,14 @@ pub struct Config {
     pub(crate) chats_per_minute: u32,
 
     /// New guests a minute from each address; 0 for no limit
-    #[arg(long, env = "DDZ_GUESTS_PER_MINUTE", value_name = "N", default_value_t = 60)]
+    #[arg(long, env = "DDZ_GUESTS_PER_MINUTE", value_name = "N", default_value_t = 600)]
     pub(crate) guests_per_minute: u32,
 
-    /// Attempts to sign in or register a minute, from each address and for each name; 0 for no limit
+    /// Wrong passwords a minute for one name from one address, and ten times that for all names; 0 for no limit
     #[arg(long, env = "DDZ_SIGN_INS_PER_MINUTE", value_name = "N", default_value_t = 20)]
     pub(crate) sign_ins_per_minute: u32,
 
-    /// Table codes tried a minute from each address; 0 for no limit
+    /// Wrong table codes a minute from each player, and ten times that from each address; 0 for no limit
     #[arg(long, env = "DDZ_CODES_PER_MINUTE", value_name = "N", default_value_t = 60)]
     pub(crate) codes_per_minute: u32,
 }

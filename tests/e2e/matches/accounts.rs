@@ -68,6 +68,28 @@ async fn no_name_passes_for_a_bots_or_a_registered_players() {
     assert!(shown.name.starts_with("Lisa#") && !shown.registered, "{shown:?}");
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn signing_in_takes_no_more_memory_than_two_hashes() {
+    let cluster = cluster().start().await;
+    let ana = Player::guest(&cluster, "ana").await;
+    let megabytes = || {
+        let pid = cluster.node(ddz_harness::Service::Match).pid();
+        let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+        let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<i64>().unwrap() / 1024
+    };
+    let before = megabytes();
+    ana.accounts().register(registration("ana", PASSWORD)).await.unwrap();
+    let request = v1::SignInRequest { name: "ana".into(), password: PASSWORD.into() };
+    for _ in 0..8 {
+        let sign_ins = (0..8).map(async |_| ana.accounts().sign_in(request.clone()).await);
+        futures_util::future::try_join_all(sign_ins).await.unwrap();
+    }
+    let grown = megabytes() - before;
+    assert!(grown < 3 * 19, "memory grew by {grown} MB");
+}
+
 #[tokio::test]
 async fn a_token_expires_unless_it_is_renewed() {
     let mut cluster = cluster().start().await;

@@ -1,6 +1,5 @@
 //! `AccountService`.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use ddz_proto::v1::{self, account_service_server::AccountService};
@@ -12,10 +11,10 @@ use sqlx::PgPool;
 use tonic::{Request, Response, Status};
 use uuid::Uuid;
 
-use super::limits::Limits;
-use super::names::Name;
+use super::limits::PasswordLimits;
+use super::names::{Name, NameKey};
 use super::origin::Origin;
-use super::passwords::Passwords;
+use super::passwords::{self, Passwords};
 use super::{players, refusals};
 use crate::table::Person;
 
@@ -36,8 +35,9 @@ pub(crate) struct Settings {
 pub struct Accounts {
     pool: PgPool,
     tokens: Tokens,
-    passwords: Arc<Passwords>,
-    limits: Arc<Limits>,
+    passwords: Passwords,
+    password_limits: Arc<PasswordLimits>,
+    new_guests: RateLimit,
     player_requests: RateLimit,
     max_name_length: usize,
     on_rename: Arc<dyn Fn() + Send + Sync>,
@@ -51,21 +51,23 @@ impl Accounts {
         settings: Settings,
         on_rename: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let limits = Limits::new(settings.guests_per_minute, settings.sign_ins_per_minute, settings.exempt_loopback);
+        let Settings { max_name_length, guests_per_minute, sign_ins_per_minute, exempt_loopback, player_requests } =
+            settings;
         Self {
             pool,
             tokens,
-            passwords: Arc::new(Passwords::new()),
-            limits: Arc::new(limits),
-            player_requests: settings.player_requests,
-            max_name_length: settings.max_name_length,
+            passwords: Passwords::new(),
+            password_limits: Arc::new(PasswordLimits::new(sign_ins_per_minute, exempt_loopback)),
+            new_guests: RateLimit::per_minute("guests-per-minute", guests_per_minute, exempt_loopback),
+            player_requests,
+            max_name_length,
             on_rename: Arc::new(on_rename),
         }
     }
 
     pub(crate) async fn new_guest(&self, address: ClientAddress, name: &str) -> Result<Person, Refusal> {
         let name = Name::parse(name, self.max_name_length)?;
-        self.limits.guests.check(address)?;
+        self.new_guests.check(address)?;
         players::create_guest(&self.pool, &name).await
     }
 
@@ -81,27 +83,37 @@ impl Accounts {
         self.person(id).await
     }
 
-    async fn set_password(&self, origin: &Origin, request: &v1::RegisterRequest) -> Result<Person, Refusal> {
+    async fn register_guest(&self, origin: &Origin, request: &v1::RegisterRequest) -> Result<Person, Refusal> {
         let guest = self.signer(origin).await?;
         let name = Name::parse(&request.name, self.max_name_length)?;
-        self.limits.sign_ins.check(origin.address)?;
-        let hash = self.passwords.hash(&request.password).await?;
+        passwords::check_length(&request.password)?;
+        if guest.registered {
+            return Err(refusals::already_registered());
+        }
+        players::check_free(&self.pool, &name.key).await?;
+        self.password_limits.count_hash(origin.address)?;
+        let hash = self.passwords.wait_for_hasher().await?.hash(&request.password).await?;
         let person = players::register(&self.pool, guest.id, &name, &hash).await?;
         (self.on_rename)();
         Ok(person)
     }
 
     async fn check_password(&self, address: ClientAddress, request: &v1::SignInRequest) -> Result<Person, Refusal> {
-        self.limits.sign_ins.check(address)?;
-        // With no limit on length, since the limit may have been higher when the name was taken.
-        let name = Name::parse(&request.name, usize::MAX).map_err(|_| refusals::bad_credentials())?;
-        let mut hasher = DefaultHasher::new();
-        name.key.hash(&mut hasher);
-        self.limits.sign_ins.check_key(address, hasher.finish().into())?;
-        let found = players::credentials(&self.pool, &name.key).await?;
-        let (person, hash) = found.ok_or_else(refusals::bad_credentials)?;
-        self.passwords.verify(&request.password, hash).await?;
-        Ok(person)
+        // The name is not checked, since the rules may have been looser when it was taken.
+        let (name, limits) = (NameKey::of(&request.name), &self.password_limits);
+        limits.admit(address, &name)?;
+        // An unknown name is refused with no hash. That tells nothing, since registered names are public.
+        if let Some(account) = players::closest_account(&self.pool, &name).await? {
+            let hasher = self.passwords.wait_for_hasher().await?;
+            // The guesses that were ahead in the queue have been counted by now.
+            limits.admit(address, &name)?;
+            limits.count_hash(address)?;
+            if hasher.matches(&request.password, &account.password_hash).await? {
+                return limits.admit(address, &name).map(|()| account.person);
+            }
+        }
+        limits.count_wrong(address, &name)?;
+        Err(refusals::bad_credentials())
     }
 }
 
@@ -125,7 +137,7 @@ impl AccountService for Accounts {
 
     async fn register(&self, request: Request<v1::RegisterRequest>) -> Reply<v1::RegisterResponse> {
         let origin = Origin::of(&request, &self.tokens);
-        signed_in!(self, origin, self.set_password(&origin, request.get_ref()), RegisterResponse)
+        signed_in!(self, origin, self.register_guest(&origin, request.get_ref()), RegisterResponse)
     }
 
     async fn sign_in(&self, request: Request<v1::SignInRequest>) -> Reply<v1::SignInResponse> {

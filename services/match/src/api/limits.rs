@@ -1,6 +1,6 @@
 //! The rate limits of the match API. They count by player, and by address until the player is known.
 
-use ddz_runtime::{ClientAddress, RateLimit};
+use ddz_runtime::{ClientAddress, GuessLimit, RateLimit};
 use ddz_wire::Refusal;
 use uuid::Uuid;
 
@@ -9,7 +9,7 @@ use crate::config::Config;
 pub(crate) struct Limits {
     requests: RateLimit,
     chats: RateLimit,
-    codes: RateLimit,
+    codes: GuessLimit,
 }
 
 impl Limits {
@@ -18,7 +18,7 @@ impl Limits {
         Self {
             requests: rate("player-requests-per-minute", config.player_requests_per_minute),
             chats: rate("chats-per-minute", config.chats_per_minute),
-            codes: rate("codes-per-minute", config.codes_per_minute),
+            codes: GuessLimit::per_minute("codes-per-minute", config.codes_per_minute, exempt_loopback),
         }
     }
 
@@ -43,10 +43,16 @@ impl Limits {
     pub async fn guess_code<T>(
         &self,
         address: ClientAddress,
-        _player: Option<Uuid>,
+        player: Option<Uuid>,
         lookup: impl Future<Output = Result<Option<T>, Refusal>>,
     ) -> Result<Option<T>, Refusal> {
-        self.codes.check(address)?;
-        lookup.await
+        let guesser = player.map_or(address.network(), |player| player.as_u128());
+        self.codes.admit(address, guesser)?;
+        let found = lookup.await?;
+        match found {
+            Some(_) => self.codes.admit(address, guesser)?,
+            None => self.codes.count_wrong(address, guesser, 1)?,
+        }
+        Ok(found)
     }
 }
