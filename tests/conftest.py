@@ -3,12 +3,17 @@
 import os
 import re
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from support import ROOT, run
 
 START_SECONDS = 90
 STOP_SECONDS = 30
@@ -28,6 +33,13 @@ class Server:
     @property
     def url(self):
         return f"http://{self.address}"
+
+    @property
+    def pid(self):
+        return self._process.pid
+
+    def logs(self):
+        return self._log.read_text()
 
     def start(self, service="all"):
         # A developer's own settings must not point the tests at a real database.
@@ -83,6 +95,25 @@ def server(ddz_bin):
     """Shared by all tests. A test that kills it starts it again."""
     with running_server(ddz_bin, ["--quick-match-wait", "3s"]) as shared:
         yield shared
+
+
+@pytest.fixture(scope="session")
+def stubs(tmp_path_factory):
+    """A folder of Python code generated from the contracts, for grpcio and for Connect."""
+    folder = tmp_path_factory.mktemp("stubs")
+    plugin = Path(sys.executable).with_name("protoc-gen-connectrpc")
+    outputs = [f"--python_out={folder}", f"--grpc_python_out={folder}", f"--connectrpc_out=protobuf=google:{folder}"]
+    protoc = [sys.executable, "-m", "grpc_tools.protoc", "-I", ROOT / "proto", f"--plugin={plugin}", *outputs]
+    run(*protoc, *ROOT.glob("proto/doudizhu/v1/*.proto"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def api(stubs):
+    """That code as one namespace: `api.PlayRequest`, `api.MatchServiceStub`, `api.MatchServiceClientSync`."""
+    sys.path.append(str(stubs))
+    modules = [import_module(f"doudizhu.v1.{file.stem}") for file in stubs.glob("doudizhu/v1/[a-z]*.py")]
+    return SimpleNamespace(**{name: value for module in modules for name, value in vars(module).items()})
 
 
 @pytest.fixture

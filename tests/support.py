@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import time
+import urllib.error
 import urllib.request
 from pathlib import Path
 
@@ -99,3 +100,46 @@ def running(command, **options):
                 process.wait(30)
             except subprocess.TimeoutExpired:
                 process.kill()
+
+
+def make_certificate(folder):
+    """Writes a self-signed certificate for 127.0.0.1, and gives its path and its key's."""
+    request = (
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=ddz"
+        " -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE"
+        " -keyout key.pem -out certificate.pem"
+    )
+    run("openssl", *request.split(), cwd=folder)
+    return folder / "certificate.pem", folder / "key.pem"
+
+
+def post(url, body=b"", headers=None, tls=None):
+    """Makes one HTTP/1.1 request, and gives the reply's status, headers and body, whatever the status is."""
+    headers = {"content-type": "application/json"} | (headers or {})
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=tls))
+    try:
+        reply = opener.open(urllib.request.Request(url, body, headers), timeout=PATIENCE)
+    except urllib.error.HTTPError as error:
+        reply = error
+    with reply:
+        return reply.status, reply.headers, reply.read()
+
+
+def framed(message, flags=0):
+    """A message as gRPC, gRPC-Web and Connect streams frame it."""
+    return bytes([flags]) + len(message).to_bytes(4, "big") + message
+
+
+def new_token(address):
+    return call(address, "AccountService/CreateGuest", {"name": "guest"})["token"]
+
+
+def bearer(token):
+    return {"authorization": f"Bearer {token}"}
+
+
+def unseated_after_a_quick_match(address, tokens):
+    """Says for each player whether they have no seat, once a quick match that began after theirs has been seated."""
+    call(address, "MatchService/QuickMatch", token=new_token(address))
+    url = f"http://{address}/doudizhu.v1.MatchService/FindTable"
+    return {name: b"NOT_SEATED" in post(url, headers=bearer(token))[2] for name, token in tokens.items()}

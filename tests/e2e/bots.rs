@@ -78,6 +78,9 @@ async fn closed_bots_still_play_at_tables() {
     let node = bot_node(&["--close-bots"]).await;
     let outside = BotServiceClient::new(node.channel()).decide(request(v1::BotLevel::Normal)).await;
     assert_eq!(refusal(outside.unwrap_err()), (Code::PermissionDenied, "CLOSED".into()));
+    let game = Some(finished_game(Bidding::Points));
+    let review = BotServiceClient::new(node.channel()).review_game(v1::ReviewGameRequest { game }).await;
+    assert_eq!(refusal(review.unwrap_err()), (Code::PermissionDenied, "CLOSED".into()));
     BotServiceClient::new(node.trusted_channel()).decide(request(v1::BotLevel::Normal)).await.unwrap();
 }
 

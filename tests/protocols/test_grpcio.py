@@ -8,9 +8,9 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 from support import PATIENCE, quick_options
 
 
-@pytest.fixture
-def channel(server):
-    with grpc.insecure_channel(server.address, options=[("grpc.enable_http_proxy", 0)]) as channel:
+@pytest.fixture(params=list(grpc.Compression), ids=lambda compression: compression.name)
+def channel(request, server):
+    with grpc.insecure_channel(server.address, [("grpc.enable_http_proxy", 0)], request.param) as channel:
         yield channel
 
 
@@ -34,6 +34,14 @@ def test_a_refusal_has_its_code_its_reason_and_its_language(channel):
     assert refused.value.code() == grpc.StatusCode.INVALID_ARGUMENT
     assert not refused.value.details().isascii()
     assert b"BAD_CARDS" in dict(refused.value.trailing_metadata())["grpc-status-details-bin"]
+
+
+def test_the_size_limit_applies_after_inflating(channel):
+    check_play = stub(channel, "unary_unary", "RulesService", "CheckPlay")
+    # grpcio compresses only a message that gets shorter by it.
+    assert check_play({"cards": "33" + " " * 100})["combination"]["rank"] == "3"
+    with pytest.raises(grpc.RpcError, match="max-message-bytes"):
+        check_play({"cards": "3" * 1_000_000})
 
 
 def test_a_half_closed_stream_runs_to_the_end_of_its_game(channel):

@@ -1,11 +1,30 @@
-//! Who is calling: the peer's address, or the one that a trusted proxy vouches for.
+//! Who is calling, as far as the limits care.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use http::HeaderMap;
 use ipnet::IpNet;
+use uuid::Uuid;
 
-/// The caller's address. Every request on the public port carries one as an extension.
+pub(crate) const FORWARDED_FOR: &str = "x-forwarded-for";
+
+/// Who made a call. Every call on the public port carries one as an extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Requester {
+    /// Where the call came from.
+    pub address: ClientAddress,
+    /// The player whose valid token it carries.
+    pub player: Option<Uuid>,
+}
+
+impl Requester {
+    /// What a limit counts by: the player where there is one, since a whole school may share the address.
+    pub fn key(self) -> u128 {
+        self.player.map_or_else(|| self.address.network(), |player| player.as_u128())
+    }
+}
+
+/// The peer's address, or the one that a trusted proxy gives. Every call on the public port carries one as an extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ClientAddress(pub IpAddr);
 
@@ -13,9 +32,14 @@ impl ClientAddress {
     /// Walks `x-forwarded-for` back from `peer`, and stops at the first hop that is not one of `proxies`.
     /// Whatever stands left of that hop is the client's own claim.
     pub(crate) fn of(peer: IpAddr, headers: &HeaderMap, proxies: &[IpNet]) -> Self {
-        let lines = headers.get_all("x-forwarded-for").iter().rev();
-        let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b',')).map_while(parse_hop);
+        let lines = headers.get_all(FORWARDED_FOR).iter().rev();
+        let mut hops =
+            lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b',')).map_while(parse_hop).peekable();
         let mut client = peer.to_canonical();
+        // The clients of a local proxy that does not name them must not pass for loopback, which has no limits.
+        if client.is_loopback() && is_among(client, proxies) && hops.peek().is_none() {
+            return Self(Ipv4Addr::UNSPECIFIED.into());
+        }
         while is_among(client, proxies)
             && let Some(hop) = hops.next()
         {

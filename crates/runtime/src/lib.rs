@@ -6,6 +6,7 @@ pub mod database;
 mod duration;
 pub mod internal;
 mod lock;
+mod pem;
 mod rate;
 mod secrets;
 pub mod server;
@@ -13,7 +14,7 @@ pub mod telemetry;
 pub mod text;
 pub mod token;
 
-pub use client::ClientAddress;
+pub use client::{ClientAddress, Requester};
 pub use data_dir::DataDir;
 pub use duration::duration;
 pub use lock::lock;

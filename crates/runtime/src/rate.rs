@@ -39,8 +39,6 @@ struct Buckets {
 }
 
 impl RateLimit {
-    pub(crate) const OFF: Self = Self(None);
-
     /// Makes the limit that the flag `flag_name` sets. A `count` of 0 switches it off.
     pub fn per_minute(flag_name: &'static str, count: u32, exempt_loopback: bool) -> Self {
         let flag_name = flag_name.trim_start_matches('-');

@@ -20,11 +20,11 @@ pub struct Config {
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub(crate) bot_public_queue: u32,
 
-    /// Refuse Decide and Suggest on the public port. ReviewGame stays open
+    /// Refuse Decide, Suggest and ReviewGame on the public port
     #[arg(long, env = "DDZ_CLOSE_BOTS", value_parser = clap::builder::BoolishValueParser::new())]
     pub(crate) close_bots: bool,
 
-    /// Game reviews a minute for one address; 0 for no limit
+    /// Game reviews a minute for one player, or one address without a token; 0 for no limit
     #[arg(long, env = "DDZ_REVIEWS_PER_MINUTE", default_value = "30", value_name = "N")]
     pub(crate) reviews_per_minute: u32,
 }

@@ -3,11 +3,11 @@ use std::sync::Arc;
 use ddz_ai::{Bot, Expert, Search};
 use ddz_game::Action;
 use ddz_proto::v1::{self, bot_service_server::BotService};
-use ddz_runtime::{ClientAddress, RateLimit};
+use ddz_runtime::{RateLimit, Requester};
 use ddz_wire::{Language, Reason, Refusal, decode, encode};
 use tonic::{Request, Response, Status};
 
-use crate::pool::{Lane, Pool};
+use crate::pool::{Pool, Priority};
 use crate::review;
 
 /// The most plays that `Suggest` lists, besides a pass.
@@ -18,8 +18,8 @@ const MOST_HINTS: usize = 10;
 pub struct Bots {
     pub(crate) pool: Arc<Pool>,
     pub(crate) expert: Expert,
-    pub(crate) lane: Lane,
-    /// Whether `Decide` and `Suggest` are refused.
+    pub(crate) priority: Priority,
+    /// Whether every call is refused.
     pub(crate) closed: bool,
     pub(crate) reviews: RateLimit,
 }
@@ -52,12 +52,17 @@ impl BotService for Bots {
 }
 
 impl Bots {
-    /// Every legal action, best first. There is at least one.
-    async fn rank(&self, request: v1::DecideRequest) -> Result<Vec<Action>, Refusal> {
+    fn check_open(&self) -> Result<(), Refusal> {
         if self.closed {
             let english = "this server's bots play only at its tables; ask for a hint there";
             return Err(Refusal::new(Reason::Closed, english, "本服务器的机器人只在牌桌上提供；请在牌桌上使用提示"));
         }
+        Ok(())
+    }
+
+    /// Every legal action, best first. There is at least one.
+    async fn rank(&self, request: v1::DecideRequest) -> Result<Vec<Action>, Refusal> {
+        self.check_open()?;
         let bot = self.bot(request.level, request.budget)?;
         let view =
             request.view.ok_or_else(|| Refusal::bad_field("view", "give the seat's view", "请给出该座位的视图"))?;
@@ -66,7 +71,7 @@ impl Bots {
             let english = "it is not this seat's turn; give the view of a seat that has one";
             return Err(Refusal::new(Reason::BadView, english, "现在没有轮到该座位；请给出轮到的座位的视图"));
         }
-        self.pool.run(self.lane, move || bot.rank(&view, request.seed)).await
+        self.pool.run(self.priority, move || bot.rank(&view, request.seed)).await
     }
 
     fn bot(&self, level: i32, budget: Option<u32>) -> Result<Bot, Refusal> {
@@ -82,14 +87,15 @@ impl Bots {
     }
 
     async fn review(&self, request: Request<v1::ReviewGameRequest>) -> Result<Vec<v1::MoveReview>, Refusal> {
-        if let Some(&client) = request.extensions().get::<ClientAddress>() {
-            self.reviews.check(client)?;
+        self.check_open()?;
+        if let Some(requester) = request.extensions().get::<Requester>() {
+            self.reviews.check_key(requester.address, requester.key())?;
         }
         let mut reviews = Vec::new();
         // One job a turn, so that a live table never waits for a whole review.
         for turn in review::turns(request.into_inner().game)? {
             let expert = self.expert.clone();
-            reviews.extend(self.pool.run(Lane::Outside, move || turn.review(&expert)).await?);
+            reviews.extend(self.pool.run(Priority::Outside, move || turn.review(&expert)).await?);
         }
         review::mark_costliest(&mut reviews);
         Ok(reviews)

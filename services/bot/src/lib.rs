@@ -14,7 +14,7 @@ use ddz_runtime::RateLimit;
 
 pub use crate::config::Config;
 pub use crate::grpc::Bots;
-use crate::pool::{Lane, Pool};
+use crate::pool::{Pool, Priority};
 
 /// The service for each port. The two share one pool of threads, which ends when both are dropped.
 pub struct Servers {
@@ -30,8 +30,8 @@ impl Servers {
         let pool =
             Arc::new(Pool::start(config.threads(), config.bot_queue as usize, config.bot_public_queue as usize)?);
         let reviews = RateLimit::per_minute("reviews-per-minute", config.reviews_per_minute, exempt_loopback);
-        let internal = Bots { pool, expert: Expert::default(), lane: Lane::Live, closed: false, reviews };
-        let public = Bots { lane: Lane::Outside, closed: config.close_bots, ..internal.clone() };
+        let internal = Bots { pool, expert: Expert::default(), priority: Priority::Live, closed: false, reviews };
+        let public = Bots { priority: Priority::Outside, closed: config.close_bots, ..internal.clone() };
         Ok(Self { public: BotServiceServer::new(public), internal: BotServiceServer::new(internal) })
     }
 }

@@ -12,14 +12,14 @@ use tokio::sync::oneshot;
 
 type Job = Box<dyn FnOnce() + Send>;
 
-/// Whose work a job is, in order of priority.
+/// Whose work a job is, the most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lane {
+pub(crate) enum Priority {
     Live,
     Outside,
 }
 
-impl Lane {
+impl Priority {
     fn port(self) -> &'static str {
         ["internal", "public"][self as usize]
     }
@@ -51,7 +51,7 @@ struct Shared {
 
 #[derive(Default)]
 struct Queues {
-    lanes: [VecDeque<Job>; 2],
+    by_priority: [VecDeque<Job>; 2],
     closed: bool,
 }
 
@@ -76,22 +76,22 @@ impl Pool {
     /// Queues `work` at once. If the returned future is dropped before a thread is free, the work is skipped.
     pub fn run<T: Send + 'static, Work: FnOnce() -> T + Send + 'static>(
         &self,
-        lane: Lane,
+        priority: Priority,
         work: Work,
     ) -> impl Future<Output = Result<T, Refusal>> + use<T, Work> {
         let (reply, answer) = oneshot::channel();
         let queued = Instant::now();
         let job = move || {
             let started = Instant::now();
-            gauge!("ddz_bot_queued", "port" => lane.port()).decrement(1);
-            histogram!("ddz_bot_wait_seconds", "port" => lane.port()).record(started - queued);
+            gauge!("ddz_bot_queued", "port" => priority.port()).decrement(1);
+            histogram!("ddz_bot_wait_seconds", "port" => priority.port()).record(started - queued);
             if !reply.is_closed() {
                 let result = work();
-                histogram!("ddz_bot_think_seconds", "port" => lane.port()).record(started.elapsed());
+                histogram!("ddz_bot_think_seconds", "port" => priority.port()).record(started.elapsed());
                 let _ = reply.send(result);
             }
         };
-        let accepted = self.enqueue(lane, Box::new(job));
+        let accepted = self.enqueue(priority, Box::new(job));
         async move {
             accepted?;
             answer.await.map_err(|_| {
@@ -105,14 +105,14 @@ impl Pool {
         }
     }
 
-    fn enqueue(&self, lane: Lane, job: Job) -> Result<(), Refusal> {
-        let limit = self.limits[lane as usize];
+    fn enqueue(&self, priority: Priority, job: Job) -> Result<(), Refusal> {
+        let limit = self.limits[priority as usize];
         let mut queues = self.shared.lock();
-        let queue = &mut queues.lanes[lane as usize];
+        let queue = &mut queues.by_priority[priority as usize];
         if queue.len() >= limit {
-            return Err(lane.full(limit));
+            return Err(priority.full(limit));
         }
-        gauge!("ddz_bot_queued", "port" => lane.port()).increment(1);
+        gauge!("ddz_bot_queued", "port" => priority.port()).increment(1);
         queue.push_back(job);
         drop(queues);
         self.shared.changed.notify_one();
@@ -134,9 +134,9 @@ impl Shared {
 
     /// Waits for the most urgent job. `None` means that the pool is gone.
     fn next_job(&self) -> Option<Job> {
-        let idle = |queues: &mut Queues| !queues.closed && queues.lanes.iter().all(VecDeque::is_empty);
+        let idle = |queues: &mut Queues| !queues.closed && queues.by_priority.iter().all(VecDeque::is_empty);
         let mut queues = self.changed.wait_while(self.lock(), idle).unwrap_or_else(PoisonError::into_inner);
-        queues.lanes.iter_mut().find_map(VecDeque::pop_front)
+        queues.by_priority.iter_mut().find_map(VecDeque::pop_front)
     }
 }
 
@@ -151,7 +151,7 @@ mod tests {
         let pool = Pool::start(1, 2, 2).unwrap();
         let (release, released) = mpsc::channel();
         let (started, is_started) = oneshot::channel();
-        let blocker = pool.run(Lane::Outside, move || (started.send(()), released.recv()));
+        let blocker = pool.run(Priority::Outside, move || (started.send(()), released.recv()));
         is_started.await.unwrap();
         drop(blocker);
         (pool, release)
@@ -161,13 +161,13 @@ mod tests {
     async fn live_tables_go_first_and_abandoned_work_is_skipped() {
         let (pool, release) = blocked_pool().await;
         let (log, order) = mpsc::channel();
-        let job = |lane, name: &'static str| {
+        let job = |priority, name: &'static str| {
             let log = log.clone();
-            pool.run(lane, move || log.send(name).unwrap())
+            pool.run(priority, move || log.send(name).unwrap())
         };
-        let outside = job(Lane::Outside, "outside");
-        drop(job(Lane::Live, "abandoned"));
-        let live = job(Lane::Live, "live");
+        let outside = job(Priority::Outside, "outside");
+        drop(job(Priority::Live, "abandoned"));
+        let live = job(Priority::Live, "live");
         drop(release);
         tokio::try_join!(outside, live).unwrap();
         assert_eq!(order.try_iter().collect::<Vec<_>>(), ["live", "outside"]);
@@ -176,11 +176,11 @@ mod tests {
     #[tokio::test]
     async fn a_full_queue_refuses_at_once_and_leaves_the_other_open() {
         let (pool, release) = blocked_pool().await;
-        let waiting = [1, 2].map(|number| pool.run(Lane::Outside, move || number));
-        let refusal = pool.run(Lane::Outside, || 3).await.unwrap_err();
+        let waiting = [1, 2].map(|number| pool.run(Priority::Outside, move || number));
+        let refusal = pool.run(Priority::Outside, || 3).await.unwrap_err();
         assert_eq!(refusal.reason(), Reason::LimitReached);
         assert!(refusal.to_string().contains("bot-public-queue"));
-        let live = pool.run(Lane::Live, || 4);
+        let live = pool.run(Priority::Live, || 4);
         drop(release);
         let [first, second] = waiting;
         assert_eq!(tokio::try_join!(first, second, live), Ok((1, 2, 4)));
@@ -189,8 +189,8 @@ mod tests {
     #[tokio::test]
     async fn a_panic_costs_one_call_and_no_thread() {
         let pool = Pool::start(1, 1, 1).unwrap();
-        let failed = pool.run(Lane::Live, || -> u8 { panic!("on purpose") }).await;
+        let failed = pool.run(Priority::Live, || -> u8 { panic!("on purpose") }).await;
         assert_eq!(failed.unwrap_err().reason(), Reason::Internal);
-        assert_eq!(pool.run(Lane::Live, || 7).await, Ok(7));
+        assert_eq!(pool.run(Priority::Live, || 7).await, Ok(7));
     }
 }

@@ -58,7 +58,7 @@ async fn every_protocol_draws_on_one_allowance_and_a_forged_address_does_not_ren
 async fn loopback_is_exempt_but_the_clients_of_a_trusted_proxy_are_not() {
     let node = rules("--requests-per-minute 1 --trusted-proxies 127.0.0.1").await;
     let mut statuses = Vec::new();
-    for client in ["", "", "192.0.2.1", "127.0.0.1, 192.0.2.1", "192.0.2.2"] {
+    for client in ["127.0.0.1", "127.0.0.1", "192.0.2.1", "127.0.0.1, 192.0.2.1", "192.0.2.2"] {
         statuses.push(post(&node, CHECK_PLAY, PAIR, &[&format!("x-forwarded-for: {client}")]).await.0);
     }
     assert_eq!(statuses, [200, 200, 200, 429, 200]);

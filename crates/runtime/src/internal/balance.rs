@@ -23,6 +23,7 @@ use tonic::{
 use tonic_health::pb::{HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient};
 use tower::ServiceExt;
 
+use super::endpoint;
 use crate::lock;
 
 const REFRESH: Duration = Duration::from_secs(2);
@@ -92,7 +93,7 @@ async fn follow(name: String, balancer: Weak<Balancer>) {
 async fn probe(address: SocketAddr, channel: Option<Channel>) -> Option<Channel> {
     let channel = match channel {
         Some(channel) => channel,
-        None => super::endpoint(Endpoint::from_shared(format!("http://{address}")).ok()?).connect().await.ok()?,
+        None => endpoint::configure(Endpoint::from_shared(format!("http://{address}")).ok()?).connect().await.ok()?,
     };
     let serving = match HealthClient::new(channel.clone()).check(HealthCheckRequest::default()).await {
         Ok(reply) => reply.into_inner().status() == ServingStatus::Serving,

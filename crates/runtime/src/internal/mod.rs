@@ -2,6 +2,7 @@
 
 mod balance;
 mod credential;
+pub(crate) mod endpoint;
 
 use std::{
     sync::Arc,
@@ -22,11 +23,6 @@ use tower::{Service, ServiceExt};
 use self::balance::Balancer;
 pub(crate) use self::credential::Credential;
 use crate::{Secrets, telemetry};
-
-/// How much of one stream may be in flight. Many streams share a connection, whose own window is far
-/// larger, so that a few which nobody reads cannot stall the rest.
-pub(crate) const STREAM_WINDOW: u32 = 64 << 10;
-pub(crate) const SHARED_CONNECTION_WINDOW: u32 = 1 << 30;
 
 /// A way to another process's internal port. Calls carry the internal credential and the current trace.
 ///
@@ -53,31 +49,22 @@ impl Channel {
         let host = uri.host().with_context(shape)?;
         let address = format!("{host}:{}", uri.port_u16().unwrap_or(80));
         let route = if address.parse::<std::net::SocketAddr>().is_ok() {
-            Route::One(endpoint(uri.into()).connect_lazy())
+            Route::One(endpoint::configure(uri.into()).connect_lazy())
         } else {
-            Route::Many(Balancer::start(address, endpoint(uri.into()).connect_lazy()))
+            Route::Many(Balancer::start(address, endpoint::configure(uri.into()).connect_lazy()))
         };
         Ok(Self { route, credential: Credential::new(secrets) })
     }
 
     /// Connects to the process at `address`, a `host:port`. Its calls fail within about 3 s if that process freezes.
     pub async fn connect(address: &str, secrets: &Secrets) -> Result<Self, transport::Error> {
-        let channel = endpoint(Endpoint::from_shared(format!("http://{address}"))?)
+        let channel = endpoint::configure(Endpoint::from_shared(format!("http://{address}"))?)
             .http2_keep_alive_interval(Duration::from_secs(1))
             .keep_alive_timeout(Duration::from_secs(2))
             .connect()
             .await?;
         Ok(Self { route: Route::One(channel), credential: Credential::new(secrets) })
     }
-}
-
-fn endpoint(endpoint: Endpoint) -> Endpoint {
-    endpoint
-        .connect_timeout(Duration::from_secs(1))
-        .http2_keep_alive_interval(Duration::from_secs(10))
-        .keep_alive_timeout(Duration::from_secs(5))
-        .initial_stream_window_size(STREAM_WINDOW)
-        .initial_connection_window_size(SHARED_CONNECTION_WINDOW)
 }
 
 impl Service<Request<Body>> for Channel {

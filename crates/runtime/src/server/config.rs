@@ -2,8 +2,9 @@
 
 use std::{net::IpAddr, path::PathBuf, time::Duration};
 
-use http::{HeaderValue, Uri};
 use ipnet::IpNet;
+
+use super::origins;
 
 /// How the public port treats its callers.
 #[derive(Clone, Debug, clap::Args)]
@@ -19,8 +20,9 @@ pub struct Config {
     pub(super) tls_key: Option<PathBuf>,
 
     /// Other sites whose pages may call the API, separated by commas, or `*` for any
-    #[arg(long, env = "DDZ_ALLOWED_ORIGINS", value_name = "ORIGINS", value_delimiter = ',', value_parser = origin)]
-    pub(super) allowed_origins: Vec<HeaderValue>,
+    #[arg(long, env = "DDZ_ALLOWED_ORIGINS", value_name = "ORIGINS", value_delimiter = ',')]
+    #[arg(value_parser = origins::parse)]
+    pub(super) allowed_origins: Vec<String>,
 
     /// Addresses or networks whose `X-Forwarded-For` is believed, separated by commas
     #[arg(long, env = "DDZ_TRUSTED_PROXIES", value_name = "NETWORKS", value_delimiter = ',', value_parser = network)]
@@ -34,12 +36,12 @@ pub struct Config {
     #[arg(long, env = "DDZ_LIMIT_LOOPBACK", value_parser = clap::builder::BoolishValueParser::new())]
     limit_loopback: bool,
 
-    /// New calls a minute from one address; 0 for no limit
+    /// New calls a minute from one player, or from one address for calls without a token; 0 for no limit
     #[arg(long, env = "DDZ_REQUESTS_PER_MINUTE", default_value = "12000", value_name = "N")]
     pub(super) requests_per_minute: u32,
 
     /// Open connections from one address that is not a trusted proxy; 0 for no limit
-    #[arg(long, env = "DDZ_CONNECTIONS_PER_ADDRESS", default_value = "2000", value_name = "N")]
+    #[arg(long, env = "DDZ_CONNECTIONS_PER_ADDRESS", default_value = "10000", value_name = "N")]
     pub(super) connections_per_address: u32,
 
     /// Calls open at once on one HTTP/2 connection; further calls wait
@@ -47,12 +49,16 @@ pub struct Config {
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub(super) streams_per_connection: u32,
 
-    /// The largest message that a client may send
+    /// Streams that have joined no table, from one player, or from one address for streams without a token; 0 for no limit
+    #[arg(long, env = "DDZ_MAX_UNJOINED_STREAMS", default_value = "2000", value_name = "N")]
+    pub(super) max_unjoined_streams: u32,
+
+    /// The largest message that a client may send, once it is decompressed
     #[arg(long, env = "DDZ_MAX_MESSAGE_BYTES", default_value = "65536", value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(256..=4 << 20))]
     pub(super) max_message_bytes: u32,
 
-    /// How many bytes of large replies may wait for one address to read them; 0 for no limit
+    /// How many bytes of large replies may wait for one player, or one address without a token, to read them; 0 for no limit
     #[arg(long, env = "DDZ_UNREAD_BYTES_PER_ADDRESS", default_value = "8000000", value_name = "N")]
     pub(super) unread_bytes_per_address: u32,
 
@@ -71,17 +77,6 @@ impl Config {
     pub fn uses_tls(&self) -> bool {
         self.tls_cert.is_some()
     }
-}
-
-/// Puts an origin in the form that browsers send. An empty one, as from a blank variable, matches no page.
-fn origin(text: &str) -> Result<HeaderValue, &'static str> {
-    const SHAPE: &str = "expected an origin such as https://example.com, or *";
-    let text = text.trim().trim_end_matches('/').to_ascii_lowercase();
-    let bare = |uri: Uri| uri.scheme().is_some() && uri.path_and_query().is_some_and(|rest| rest == "/");
-    if !matches!(&*text, "" | "*") && !text.parse().is_ok_and(bare) {
-        return Err(SHAPE);
-    }
-    text.try_into().map_err(|_| SHAPE)
 }
 
 fn idle_timeout(text: &str) -> Result<Duration, &'static str> {

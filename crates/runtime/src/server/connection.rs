@@ -18,12 +18,13 @@ use tokio_util::{either::Either, sync::CancellationToken};
 use tonic::body::Body;
 
 use super::{
-    CLOSING_GRACE, Config, Shutdown,
-    peer::{Census, OpenCall, Peer},
+    config::Config,
+    peer::{Connections, OpenCall, Peer},
     reply::Reply,
+    shutdown::{CLOSING_GRACE, Shutdown},
     tls::Tls,
 };
-use crate::internal::{SHARED_CONNECTION_WINDOW, STREAM_WINDOW};
+use crate::internal::endpoint::{SHARED_CONNECTION_WINDOW, STREAM_WINDOW};
 
 /// A silent peer is pinged after this long, and dropped if it stays silent for as long again.
 pub(super) const KEEPALIVE: Duration = Duration::from_secs(20);
@@ -41,7 +42,7 @@ pub(super) trait Port: Send + Sync + 'static {
 pub(super) struct Acceptor<P> {
     port: P,
     tls: Option<Tls>,
-    census: Option<Arc<Census>>,
+    connections: Option<Connections>,
     /// For a connection that is one client's, and for one that carries many clients' calls.
     own_http: Builder<TokioExecutor>,
     shared_http: Builder<TokioExecutor>,
@@ -54,7 +55,7 @@ impl<P: Port> Acceptor<P> {
         Ok(Self {
             port,
             tls: files.map(|(certificate, key)| Tls::load(certificate, key)).transpose()?,
-            census: Some(Arc::new(Census::new(config))),
+            connections: Some(Connections::new(config)),
             own_http: http(Some(config.streams_per_connection)),
             shared_http: shared_http(Some(config.streams_per_connection)),
             idle: config.idle_timeout,
@@ -65,7 +66,7 @@ impl<P: Port> Acceptor<P> {
         Self {
             port,
             tls: None,
-            census: None,
+            connections: None,
             own_http: http(None),
             shared_http: shared_http(None),
             idle: INTERNAL_IDLE,
@@ -88,9 +89,9 @@ impl<P: Port> Acceptor<P> {
                     continue;
                 }
             };
-            let peer = match &self.census {
-                Some(census) => census.admit(address),
-                None => Some(Peer::new(address, None)),
+            let peer = match &self.connections {
+                Some(connections) => connections.admit(address),
+                None => Some(Peer::uncounted(address)),
             };
             if let Some(peer) = peer {
                 // A token of its own, since each wake-up of the connection locks it.
@@ -114,7 +115,7 @@ impl<P: Port> Acceptor<P> {
 
         let (acceptor, caller) = (self.clone(), peer.clone());
         let service = service_fn(move |request| acceptor.clone().call(request, caller.open_call()));
-        let shared = self.census.as_ref().is_none_or(|census| census.is_proxy(peer.address()));
+        let shared = self.connections.as_ref().is_none_or(|connections| connections.is_proxy(peer.address()));
         let http = if shared { &self.shared_http } else { &self.own_http };
         let mut connection = pin!(http.serve_connection_with_upgrades(TokioIo::new(stream), service));
         tokio::select! {

@@ -8,7 +8,7 @@ use prost_reflect::MessageDescriptor;
 use serde_json::Value;
 use tonic::Status;
 
-use super::transcode;
+use super::transcode::{self, Format};
 
 pub(super) const PLAY: &str = "/doudizhu.v1.MatchService/Play";
 
@@ -42,10 +42,10 @@ impl PlayFrames {
         self.binary = matches!(frame, Frame::Binary(_));
         match frame {
             Frame::Text(json) => {
-                transcode::from_json(&self.request, &json).map_err(|bad| refused(&bad, request_id(&json), language))
+                Format::Json.read(&self.request, json.clone()).map_err(|bad| refused(&bad, request_id(&json), language))
             }
             Frame::Binary(protobuf) => {
-                transcode::from_protobuf(&self.request, protobuf).map_err(|bad| refused(&bad, None, language))
+                Format::Protobuf.read(&self.request, protobuf).map_err(|bad| refused(&bad, None, language))
             }
         }
     }
@@ -55,7 +55,7 @@ impl PlayFrames {
         Ok(if self.binary {
             Frame::Binary(response)
         } else {
-            Frame::Text(transcode::to_json(&self.response, response)?.into())
+            Frame::Text(Format::Json.write(&self.response, response)?)
         })
     }
 }
@@ -66,7 +66,7 @@ fn refused(refusal: &Refusal, request_id: Option<String>, language: Language) ->
 }
 
 fn request_id(json: &[u8]) -> Option<String> {
-    let request: Value = serde_json::from_slice(json).ok()?;
+    let request: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(json).0).ok()?;
     Some(request.get("requestId").or_else(|| request.get("request_id"))?.as_str()?.to_owned())
 }
 

@@ -1,43 +1,46 @@
 //! The one way from the public port to the services, whichever protocol a call came in.
 
-use std::{
-    convert::Infallible,
-    pin::Pin,
-    sync::Arc,
-    task::{Context, Poll, ready},
-};
+use std::sync::Arc;
 
-use bytes::Bytes;
-use ddz_wire::{Language, Reason, Refusal};
-use futures_util::future::BoxFuture;
-use http::{Request, Response};
-use http_body::Frame;
-use tonic::{Status, body::Body};
-use tower::Service;
+use bytes::{Buf, Bytes};
+use ddz_wire::{Language, Refusal};
+use futures_util::Stream;
+use http::{
+    HeaderMap, Request, Response, StatusCode, Uri,
+    header::{ACCEPT_LANGUAGE, AUTHORIZATION},
+};
+use http_body_util::BodyExt;
+use tonic::{
+    Code, Status, Streaming,
+    body::Body,
+    codec::{BufferSettings, DecodeBuf, Decoder},
+};
 
 use super::{
-    Config,
+    config::Config,
+    deadline::CONNECT_TIMEOUT,
+    messages::{self, ACCEPTED_ENCODINGS, Reader},
+    quota::{Quota, StreamSlot},
     routes::{Routes, Side},
 };
-use crate::{ClientAddress, RateLimit, rate};
+use crate::{RateLimit, Requester};
 
-/// The public gRPC services, behind the limits on the rate of calls and the size of messages.
+/// The public gRPC services, behind the limits on the rate of calls, on streams and on the size of messages.
 #[derive(Clone)]
 pub(super) struct Gate {
     routes: Arc<Routes>,
     requests: RateLimit,
+    unjoined_streams: Arc<Quota>,
     max_message_bytes: u32,
 }
 
 impl Gate {
     pub(super) fn new(config: &Config, routes: Routes) -> Self {
+        let exempt_loopback = config.exempt_loopback();
         Self {
             routes: Arc::new(routes),
-            requests: RateLimit::per_minute(
-                "requests-per-minute",
-                config.requests_per_minute,
-                config.exempt_loopback(),
-            ),
+            requests: RateLimit::per_minute("requests-per-minute", config.requests_per_minute, exempt_loopback),
+            unjoined_streams: Quota::new("max-unjoined-streams", config.max_unjoined_streams, exempt_loopback),
             max_message_bytes: config.max_message_bytes,
         }
     }
@@ -46,130 +49,117 @@ impl Gate {
         self.max_message_bytes as usize
     }
 
-    /// Counts a request that an adapter could not turn into a call.
-    pub(super) fn count_request(&self, client: ClientAddress) -> Result<(), Refusal> {
-        self.requests.check(client)
+    pub(super) fn count_request(&self, requester: Requester) -> Result<(), Refusal> {
+        self.requests.check_key(requester.address, requester.key())
     }
 
-    /// Counts a call that is still arriving, and gives a gate that will not count it again.
-    pub(super) fn prepaid(&self, client: ClientAddress) -> Result<Self, Refusal> {
-        self.count_request(client).map(|()| Self { requests: RateLimit::OFF, ..self.clone() })
-    }
-
-    pub(super) async fn pass(&self, request: Request<Body>) -> Response<Body> {
-        let language = Language::of(request.headers());
-        if let Some(&client) = request.extensions().get()
-            && let Err(refusal) = self.requests.check(client)
-        {
-            return refusal.status(language).into_http();
-        }
-        let request =
-            request.map(|body| Body::new(SizeChecked { body, sizes: Sizes::new(self.max_message_bytes), language }));
-        self.routes.call(Side::Public, request).await
-    }
-}
-
-impl Service<Request<Body>> for Gate {
-    type Response = Response<Body>;
-    type Error = Infallible;
-    type Future = BoxFuture<'static, Result<Response<Body>, Infallible>>;
-
-    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), Infallible>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn call(&mut self, request: Request<Body>) -> Self::Future {
-        let gate = self.clone();
-        Box::pin(async move { Ok(gate.pass(request).await) })
-    }
-}
-
-pub(super) fn too_large(limit: usize) -> Refusal {
-    rate::exceeded(
-        Reason::LimitReached,
-        "max-message-bytes",
-        format!("the message is too large: max-message-bytes is {limit}; send a shorter one"),
-        format!("消息过大：max-message-bytes 的上限是 {limit}，请缩短后重试"),
-    )
-}
-
-/// A gRPC request body that fails as soon as a message announces too great a length.
-struct SizeChecked {
-    body: Body,
-    sizes: Sizes,
-    language: Language,
-}
-
-impl http_body::Body for SizeChecked {
-    type Data = Bytes;
-    type Error = Status;
-
-    fn poll_frame(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
-        let frame = ready!(Pin::new(&mut self.body).poll_frame(cx));
-        if let Some(Ok(frame)) = &frame
-            && frame.data_ref().is_some_and(|data| !self.sizes.fit(data))
-        {
-            return Poll::Ready(Some(Err(too_large(self.sizes.limit as usize).status(self.language))));
-        }
-        Poll::Ready(frame)
-    }
-
-    fn is_end_stream(&self) -> bool {
-        self.body.is_end_stream()
-    }
-}
-
-/// Follows gRPC's framing: a flag byte, a four-byte length, then the message.
-struct Sizes {
-    limit: u32,
-    prefix: [u8; 5],
-    prefix_read: usize,
-    message_left: usize,
-}
-
-impl Sizes {
-    fn new(limit: u32) -> Self {
-        Self { limit, prefix: [0; 5], prefix_read: 0, message_left: 0 }
-    }
-
-    /// Reads on through `data`, and says whether every message so far is within the limit.
-    fn fit(&mut self, mut data: &[u8]) -> bool {
-        loop {
-            let skipped = self.message_left.min(data.len());
-            self.message_left -= skipped;
-            let [byte, rest @ ..] = &data[skipped..] else { return true };
-            data = rest;
-            self.prefix[self.prefix_read] = *byte;
-            self.prefix_read = (self.prefix_read + 1) % self.prefix.len();
-            if self.prefix_read == 0 {
-                let [_flag, length @ ..] = self.prefix;
-                let length = u32::from_be_bytes(length);
-                if length > self.limit {
-                    return false;
-                }
-                self.message_left = length as usize;
+    /// Answers a gRPC call.
+    pub(super) async fn grpc(&self, request: Request<Body>, requester: Requester) -> Response<Body> {
+        let (mut head, body) = request.into_parts();
+        let encoding = head.headers.remove("grpc-encoding");
+        match Reader::new(body, encoding.as_ref(), self.max_message_bytes(), Language::of(&head.headers)) {
+            Ok(reader) => {
+                let body = messages::to_body(reader.framed(is_bidirectional(head.uri.path())));
+                self.pass(Request::from_parts(head, body), requester).await
+            }
+            Err(status) => {
+                let mut response = status.into_http();
+                response.headers_mut().insert("grpc-accept-encoding", ACCEPTED_ENCODINGS);
+                response
             }
         }
+    }
+
+    /// Makes a gRPC call for a client of another protocol. `requests` and the replies are encoded messages.
+    pub(super) async fn call(
+        &self,
+        uri: Uri,
+        headers: HeaderMap,
+        requester: Requester,
+        requests: impl Stream<Item = Result<Bytes, Status>> + Send + 'static,
+    ) -> Result<Streaming<Bytes>, Status> {
+        let mut request = Request::new(messages::to_body(requests));
+        (*request.uri_mut(), *request.headers_mut()) = (uri, headers);
+        let response = self.pass(request, requester).await;
+        match Status::from_header_map(response.headers()) {
+            Some(status) if status.code() != Code::Ok => Err(status),
+            _ => Ok(Streaming::new_response(RawDecoder, response.into_body(), StatusCode::OK, None, None)),
+        }
+    }
+
+    /// Counts the call before its body is read, so that a body which never ends counts too.
+    async fn pass(&self, mut request: Request<Body>, requester: Requester) -> Response<Body> {
+        let slot = match self.count_request(requester).and_then(|()| self.slot(request.uri().path(), requester)) {
+            Ok(slot) => slot,
+            Err(refusal) => return refusal.status(Language::of(request.headers())).into_http(),
+        };
+        request.extensions_mut().insert(requester);
+        request.extensions_mut().insert(requester.address);
+        if let Some(slot) = &slot {
+            request.extensions_mut().insert(slot.clone());
+        }
+        let response = self.routes.call(Side::Public, request).await;
+        let Some(slot) = slot else { return response };
+        response.map(|body| {
+            Body::new(body.map_frame(move |frame| {
+                let _held_as_long_as_the_stream = &slot;
+                frame
+            }))
+        })
+    }
+
+    /// Counts a stream that anybody may open. `MatchService/Watch` needs a token, and has its player's limit.
+    fn slot(&self, path: &str, requester: Requester) -> Result<Option<StreamSlot>, Refusal> {
+        let is_stream = is_bidirectional(path) || path == "/grpc.health.v1.Health/Watch";
+        if !is_stream || !self.unjoined_streams.applies_to(requester.address) {
+            return Ok(None);
+        }
+        let share = self.unjoined_streams.take(requester.key(), 1).ok_or_else(|| {
+            self.unjoined_streams.refuse("close a stream, or join a table on it", "请关闭一些流，或用它们加入牌桌")
+        })?;
+        Ok(Some(StreamSlot::new(share)))
+    }
+}
+
+/// The headers of another protocol's request that mean something to the services.
+pub(super) fn call_headers(headers: &HeaderMap) -> HeaderMap {
+    let kept = [AUTHORIZATION, ACCEPT_LANGUAGE, CONNECT_TIMEOUT].into_iter();
+    kept.filter_map(|name| Some((name.clone(), headers.get(name)?.clone()))).collect()
+}
+
+fn is_bidirectional(path: &str) -> bool {
+    path.ends_with("/Play") || path.ends_with("/ServerReflectionInfo")
+}
+
+/// Leaves messages as the bytes that they are.
+struct RawDecoder;
+
+impl Decoder for RawDecoder {
+    type Item = Bytes;
+    type Error = Status;
+
+    fn decode(&mut self, buffer: &mut DecodeBuf<'_>) -> Result<Option<Bytes>, Status> {
+        Ok(Some(buffer.copy_to_bytes(buffer.remaining())))
+    }
+
+    /// A stream holds its buffer for as long as it is open, and moves are small.
+    fn buffer_settings(&self) -> BufferSettings {
+        BufferSettings::new(256, 16 << 10)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::server::transcode::public_services;
 
     #[test]
-    fn a_large_message_is_found_however_the_stream_is_cut() {
-        let stream = |lengths: &[u32]| -> Vec<u8> {
-            let message = |&length: &u32| [&[0][..], &length.to_be_bytes(), &vec![0xff; length as usize]].concat();
-            lengths.iter().flat_map(message).collect()
-        };
-        for piece in 1..40 {
-            let fits = |lengths| {
-                let mut sizes = Sizes::new(10);
-                stream(lengths).chunks(piece).all(|data| sizes.fit(data))
-            };
-            assert!(fits(&[10, 0, 3, 10]));
-            assert!(!fits(&[10, 0, 11, 3]));
+    fn every_call_whose_client_streams_is_known() {
+        for service in public_services() {
+            for method in service.methods() {
+                let path = format!("/{}/{}", service.full_name(), method.name());
+                assert_eq!(is_bidirectional(&path), method.is_client_streaming(), "{path}");
+            }
         }
     }
 }

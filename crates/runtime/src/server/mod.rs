@@ -6,36 +6,41 @@
 mod config;
 mod connect;
 mod connection;
+mod deadline;
+mod errors;
 mod frames;
 mod gate;
 mod health;
 mod internal;
+mod messages;
+mod origins;
 mod peer;
+mod protocol;
 mod public;
+mod quota;
 mod reply;
 mod routes;
+mod shutdown;
 mod tls;
 mod transcode;
 mod unread;
+mod warnings;
 mod websocket;
 
-use std::{io, net::SocketAddr, time::Duration};
+use std::{io, net::SocketAddr};
 
 use anyhow::{Context, bail};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 pub use self::{
     config::Config,
     frames::{Frame, PlayFrames},
+    quota::StreamSlot,
     routes::Routes,
 };
-use self::{connection::Acceptor, health::Health, internal::InternalPort, public::PublicPort};
+use self::{connection::Acceptor, health::Health, internal::InternalPort, public::PublicPort, shutdown::Shutdown};
 use crate::Secrets;
-
-/// How long open calls get to finish when their connection is closed.
-const CLOSING_GRACE: Duration = Duration::from_millis(1500);
 
 /// What a process serves.
 #[derive(Default)]
@@ -82,13 +87,6 @@ pub struct Server {
     shutdown: Shutdown,
 }
 
-/// Tells connections to close, and waits for them.
-#[derive(Clone, Default)]
-struct Shutdown {
-    signal: CancellationToken,
-    tasks: TaskTracker,
-}
-
 impl Server {
     /// Serves `services` on the two listeners. Health checks fail until [`Self::set_ready`].
     pub async fn start(
@@ -101,9 +99,10 @@ impl Server {
         let health = Health::new(services.public.names().chain(services.internal.names())).await;
         let shutdown = Shutdown::default();
 
-        let elsewhere = if config.list_all_services { transcode::public_services() } else { Vec::new() };
+        let elsewhere = transcode::public_services().filter(|_| config.list_all_services);
+        let elsewhere: Vec<_> = elsewhere.map(|service| service.full_name().to_owned()).collect();
         let routes = services.public.describe(health.reporter(), &elsewhere)?;
-        let port = PublicPort::new(config, routes, services.pages.merge(health.page()), &shutdown);
+        let port = PublicPort::new(config, secrets, routes, services.pages.merge(health.page()), &shutdown);
         Acceptor::public(config, port)?.spawn(public, &shutdown);
 
         let port = InternalPort::new(secrets, services.internal.describe(health.reporter(), &[])?);
@@ -118,8 +117,6 @@ impl Server {
 
     /// Closes both ports. Open calls get a moment to finish, whether or not their clients read.
     pub async fn stop(self) {
-        self.shutdown.signal.cancel();
-        self.shutdown.tasks.close();
-        let _ = tokio::time::timeout(CLOSING_GRACE, self.shutdown.tasks.wait()).await;
+        self.shutdown.run().await;
     }
 }

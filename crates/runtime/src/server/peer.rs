@@ -1,7 +1,6 @@
 //! Keeping count of connections, and of the calls open on each.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
     net::IpAddr,
     sync::{
         Arc, Mutex,
@@ -11,31 +10,35 @@ use std::{
 };
 
 use ipnet::IpNet;
-use metrics::{Counter, Gauge};
+use metrics::Gauge;
 use tokio::time::Instant;
 
-use super::Config;
+use super::{
+    config::Config,
+    quota::{Quota, Share},
+    warnings::Warnings,
+};
 use crate::{ClientAddress, client::is_among, lock};
 
 /// The connections of the public port.
-pub(super) struct Census {
-    per_address: u32,
-    exempt_loopback: bool,
+pub(super) struct Connections {
+    per_address: Arc<Quota>,
     proxies: Vec<IpNet>,
-    open: Mutex<HashMap<u128, u32>>,
-    connections: Gauge,
-    turned_away: Counter,
+    open: Gauge,
+    turned_away: Warnings,
 }
 
-impl Census {
+impl Connections {
     pub(super) fn new(config: &Config) -> Self {
         Self {
-            per_address: config.connections_per_address,
-            exempt_loopback: config.exempt_loopback(),
+            per_address: Quota::new(
+                "connections-per-address",
+                config.connections_per_address,
+                config.exempt_loopback(),
+            ),
             proxies: config.trusted_proxies.clone(),
-            open: Mutex::default(),
-            connections: metrics::gauge!("ddz_connections"),
-            turned_away: metrics::counter!("ddz_limited_total", "limit" => "connections-per-address"),
+            open: metrics::gauge!("ddz_connections"),
+            turned_away: Warnings::default(),
         }
     }
 
@@ -44,29 +47,21 @@ impl Census {
     }
 
     /// Counts a new connection, unless its address has too many.
-    pub(super) fn admit(self: &Arc<Self>, address: IpAddr) -> Option<Peer> {
+    pub(super) fn admit(&self, address: IpAddr) -> Option<Peer> {
         let client = ClientAddress(address);
-        let exempt = self.per_address == 0 || self.is_proxy(address) || self.exempt_loopback && client.is_loopback();
-        let mut open = lock(&self.open);
-        let count = open.entry(client.network()).or_default();
-        if !exempt && *count >= self.per_address {
-            self.turned_away.increment(1);
-            return None;
-        }
-        *count += 1;
-        self.connections.increment(1);
-        Some(Peer::new(address, Some(self.clone())))
-    }
-
-    fn release(&self, address: IpAddr) {
-        self.connections.decrement(1);
-        let mut open = lock(&self.open);
-        if let Entry::Occupied(mut count) = open.entry(ClientAddress(address).network()) {
-            *count.get_mut() -= 1;
-            if *count.get() == 0 {
-                count.remove();
+        let mut share = None;
+        if self.per_address.applies_to(client) && !self.is_proxy(address) {
+            share = self.per_address.take(client.network(), 1);
+            if share.is_none() {
+                // The client hears nothing, so the operator must.
+                let refusal = self.per_address.refuse("a connection was closed", "连接已关闭");
+                if self.turned_away.is_due(client.network()) {
+                    tracing::warn!(%address, "{refusal}");
+                }
+                return None;
             }
         }
+        Some(Peer::new(address, self.open.clone(), share))
     }
 }
 
@@ -76,16 +71,23 @@ pub(super) struct Peer(Arc<Activity>);
 
 struct Activity {
     address: IpAddr,
-    census: Option<Arc<Census>>,
+    connections: Gauge,
+    _share: Option<Share>,
     open_calls: AtomicU32,
     last_call: Mutex<Instant>,
 }
 
 impl Peer {
-    pub(super) fn new(address: IpAddr, census: Option<Arc<Census>>) -> Self {
+    pub(super) fn uncounted(address: IpAddr) -> Self {
+        Self::new(address, Gauge::noop(), None)
+    }
+
+    fn new(address: IpAddr, connections: Gauge, share: Option<Share>) -> Self {
+        connections.increment(1);
         Self(Arc::new(Activity {
             address,
-            census,
+            connections,
+            _share: share,
             open_calls: AtomicU32::new(0),
             last_call: Mutex::new(Instant::now()),
         }))
@@ -117,9 +119,7 @@ impl Peer {
 
 impl Drop for Activity {
     fn drop(&mut self) {
-        if let Some(census) = &self.census {
-            census.release(self.address);
-        }
+        self.connections.decrement(1);
     }
 }
 

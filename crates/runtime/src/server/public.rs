@@ -1,108 +1,182 @@
-//! The public port: telling the protocols apart, and deciding which sites' pages may call.
+//! The public port: finding out who calls, and handing each request to its protocol.
 
-use std::{convert::Infallible, sync::Arc, time::Duration};
+use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};
 
 use ddz_wire::Language;
 use http::{
-    HeaderMap, HeaderName, HeaderValue, Method, Request, Response, StatusCode,
-    header::{CONTENT_TYPE, HOST, ORIGIN},
+    HeaderValue, Method, Request, Response, StatusCode,
+    header::{ACCEPT_LANGUAGE, ACCESS_CONTROL_ALLOW_ORIGIN, CONTENT_TYPE},
 };
-use http_body_util::Full;
 use hyper::body::Incoming;
 use ipnet::IpNet;
 use tonic::body::Body;
 use tonic_web::GrpcWebLayer;
 use tower::{Layer, ServiceExt, service_fn};
-use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
+use tower_http::cors::CorsLayer;
 
 use super::{
-    Config, Routes, Shutdown, connect, connection::Port, gate::Gate, peer::Peer, unread::Unread, websocket::Sockets,
+    config::Config,
+    connect,
+    connection::Port,
+    errors,
+    gate::Gate,
+    origins::Origins,
+    peer::Peer,
+    protocol::{self, Protocol},
+    quota::Quota,
+    routes::{HEALTH, Routes, service_name},
+    shutdown::Shutdown,
+    unread,
+    warnings::Warnings,
+    websocket::Sockets,
 };
-use crate::ClientAddress;
+use crate::{
+    ClientAddress, Requester, Secrets,
+    client::{FORWARDED_FOR, is_among},
+    token::Tokens,
+};
 
 pub(super) struct PublicPort {
     gate: Gate,
-    unread: Arc<Unread>,
+    unread_bytes: Arc<Quota>,
     sockets: Sockets,
     pages: axum::Router,
+    tokens: Tokens,
     proxies: Vec<IpNet>,
-    origins: Vec<HeaderValue>,
+    proxy_warnings: Warnings,
+    origins: Origins,
     cors: CorsLayer,
 }
 
 impl PublicPort {
-    pub(super) fn new(config: &Config, routes: Routes, pages: axum::Router, shutdown: &Shutdown) -> Self {
+    pub(super) fn new(
+        config: &Config,
+        secrets: &Secrets,
+        routes: Routes,
+        pages: axum::Router,
+        shutdown: &Shutdown,
+    ) -> Self {
         let gate = Gate::new(config, routes);
-        let origins = config.allowed_origins.clone();
-        let allowed = origins.clone();
-        let cors = CorsLayer::new()
-            .allow_origin(AllowOrigin::predicate(move |origin, _| is_listed(origin, &allowed)))
-            .allow_methods([Method::POST])
-            .allow_headers(AllowHeaders::mirror_request())
-            .expose_headers(["grpc-status", "grpc-message", "grpc-status-details-bin"].map(HeaderName::from_static))
-            .max_age(Duration::from_secs(7200));
+        let origins = Origins::new(&config.allowed_origins);
+        let unread_bytes =
+            Quota::new("unread-bytes-per-address", config.unread_bytes_per_address, config.exempt_loopback());
         Self {
             sockets: Sockets::new(gate.clone(), config.idle_timeout, shutdown.clone()),
             gate,
-            unread: Unread::new(config),
+            unread_bytes,
             pages,
+            // These are only checked, so they need no lifetime.
+            tokens: Tokens::new(secrets, Duration::ZERO),
             proxies: config.trusted_proxies.clone(),
+            proxy_warnings: Warnings::default(),
+            cors: origins.cors(),
             origins,
-            cors,
+        }
+    }
+
+    fn requester(&self, request: &Request<Body>, peer: &Peer) -> Requester {
+        let address = ClientAddress::of(peer.address(), request.headers(), &self.proxies);
+        // A proxy's own health checks have no client to name.
+        if service_name(request) != HEALTH {
+            self.warn_of_proxy(request, peer.address());
+        }
+        let player = self.tokens.verify_header(request.headers()).and_then(Result::ok).map(|caller| caller.id);
+        Requester { address, player }
+    }
+
+    /// Says when a proxy and `--trusted-proxies` disagree, which makes all its clients look like one.
+    fn warn_of_proxy(&self, request: &Request<Body>, proxy: IpAddr) {
+        let is_nearby = match proxy {
+            IpAddr::V4(address) => address.is_loopback() || address.is_private(),
+            IpAddr::V6(address) => address.is_loopback() || address.is_unique_local(),
+        };
+        let warning = match (is_among(proxy, &self.proxies), request.headers().contains_key(FORWARDED_FOR)) {
+            (true, false) => {
+                "a proxy in --trusted-proxies sends no X-Forwarded-For, so all its clients share one address's limits"
+            }
+            (false, true) if is_nearby => {
+                "X-Forwarded-For is ignored, so limits cannot tell this proxy's clients apart; add it to --trusted-proxies"
+            }
+            _ => return,
+        };
+        if self.proxy_warnings.is_due(proxy) {
+            tracing::warn!(%proxy, "{warning}");
         }
     }
 
     /// Answers the calls that a page can make.
-    async fn web_call(&self, request: Request<Incoming>, client: ClientAddress) -> Response<Body> {
-        let adapters = service_fn(|request: Request<Incoming>| async move {
-            if media_type(request.headers()).starts_with("application/grpc-web") {
-                return GrpcWebLayer::new().layer(self.gate.clone()).oneshot(request).await;
-            }
-            Ok::<_, Infallible>(connect::answer(&self.gate, request, client).await)
+    async fn web_call(
+        &self,
+        request: Request<Body>,
+        protocol: Option<Protocol>,
+        requester: Requester,
+    ) -> Response<Body> {
+        if request.method() == Method::OPTIONS {
+            // The CORS headers turn a foreign page away. This only tells the operator.
+            let _ = self.origins.check(&request);
+        }
+        let adapters = service_fn(|mut request: Request<Body>| async move {
+            Ok::<_, Infallible>(match protocol {
+                Some(Protocol::Connect(format)) => connect::unary(&self.gate, request, requester, format).await,
+                Some(Protocol::ConnectStream(format)) => {
+                    connect::streaming(&self.gate, request, requester, format).await
+                }
+                Some(Protocol::GrpcWeb(content_type)) => {
+                    request.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+                    let grpc = |request| async move { Ok::<_, Infallible>(self.gate.grpc(request, requester).await) };
+                    GrpcWebLayer::new().layer(service_fn(grpc)).oneshot(request).await?
+                }
+                Some(Protocol::Grpc) | None => protocol::unsupported(request.headers()),
+            })
         });
-        let Ok(response) = self.cors.layer(adapters).oneshot(request).await;
+        let Ok(mut response) = self.cors.layer(adapters).oneshot(request).await;
+        if matches!(protocol, Some(Protocol::GrpcWeb(_) | Protocol::ConnectStream(_))) {
+            // Or nginx would hold a stream's events back until its buffer is full.
+            response.headers_mut().insert("x-accel-buffering", HeaderValue::from_static("no"));
+        }
         response
     }
 
-    /// Browsers do not apply CORS to a WebSocket, so the server has to. Other clients send no origin.
-    fn may_open_socket(&self, headers: &HeaderMap) -> bool {
-        let Some(origin) = headers.get(ORIGIN) else { return true };
-        let site = origin.to_str().ok().and_then(|origin| origin.split_once("://"));
-        let host = headers.get(HOST).and_then(|host| host.to_str().ok());
-        site.zip(host).is_some_and(|((_, site), host)| site.eq_ignore_ascii_case(host))
-            || is_listed(origin, &self.origins)
+    /// Opens the WebSocket, to which browsers do not apply CORS. A page is not told why a socket failed to open,
+    /// so it may ask with a `POST`.
+    async fn websocket(&self, mut request: Request<Body>, peer: &Peer) -> Response<Body> {
+        // A page cannot set a WebSocket's headers.
+        let asked = request.uri().query().unwrap_or_default().split('&').find_map(|pair| pair.strip_prefix("lang="));
+        if let Some(language) = asked.and_then(|language| HeaderValue::from_str(language).ok()) {
+            request.headers_mut().insert(ACCEPT_LANGUAGE, language);
+        }
+        let mut response = match self.origins.check(&request) {
+            Err(refusal) => errors::to_response(&refusal.status(Language::of(request.headers()))),
+            Ok(()) if request.method() == Method::POST => {
+                let mut response = Response::default();
+                *response.status_mut() = StatusCode::NO_CONTENT;
+                response
+            }
+            Ok(()) => {
+                let requester = self.requester(&request, peer);
+                return self.sockets.open(request, requester, peer).await;
+            }
+        };
+        response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+        response
     }
 }
 
 impl Port for PublicPort {
-    async fn answer(&self, mut request: Request<Incoming>, peer: &Peer) -> Response<Body> {
-        let client = ClientAddress::of(peer.address(), request.headers(), &self.proxies);
-        request.extensions_mut().insert(client);
-        let (media_type, language) = (media_type(request.headers()), Language::of(request.headers()));
-        if media_type == "application/grpc" || media_type.starts_with("application/grpc+") {
-            self.unread.meter(self.gate.pass(request.map(Body::new)).await, client, language)
-        } else if matches!(*request.method(), Method::POST | Method::OPTIONS) {
-            self.unread.meter(Box::pin(self.web_call(request, client)).await, client, language)
-        } else if request.uri().path() != "/ws" {
-            let Ok(page) = Box::pin(self.pages.clone().oneshot(request)).await;
-            page.map(Body::new)
-        } else if self.may_open_socket(request.headers()) {
-            Box::pin(self.sockets.open(request, client, peer)).await
-        } else {
-            let mut response =
-                Response::new(Body::new(Full::from("This page's origin is not in --allowed-origins.\n")));
-            *response.status_mut() = StatusCode::FORBIDDEN;
-            response
+    async fn answer(&self, request: Request<Incoming>, peer: &Peer) -> Response<Body> {
+        let request = request.map(Body::new);
+        if request.uri().path() == "/ws" {
+            return Box::pin(self.websocket(request, peer)).await;
         }
+        if !matches!(*request.method(), Method::POST | Method::OPTIONS) {
+            let Ok(page) = Box::pin(self.pages.clone().oneshot(request)).await;
+            return page.map(Body::new);
+        }
+        let (requester, language) = (self.requester(&request, peer), Language::of(request.headers()));
+        let response = match Protocol::of(request.headers()) {
+            Some(Protocol::Grpc) => self.gate.grpc(request, requester).await,
+            protocol => Box::pin(self.web_call(request, protocol, requester)).await,
+        };
+        unread::meter(response, &self.unread_bytes, requester, language)
     }
-}
-
-fn is_listed(origin: &HeaderValue, allowed: &[HeaderValue]) -> bool {
-    allowed.iter().any(|allowed| allowed == "*" || allowed == origin)
-}
-
-/// The content type without its parameters.
-pub(super) fn media_type(headers: &HeaderMap) -> &str {
-    let content_type = headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    content_type.split(';').next().unwrap_or_default().trim()
 }

@@ -6,8 +6,9 @@ use std::{
     time::Duration,
 };
 
-use ddz_wire::{Language, Reason, Refusal};
+use ddz_wire::Language;
 use http::{Request, Response};
+use tokio::time::Instant;
 use tonic::{Code, Status, body::Body, server::NamedService};
 use tonic_health::{
     pb::health_server::HealthServer,
@@ -16,16 +17,22 @@ use tonic_health::{
 use tower::{Service, ServiceExt, util::BoxCloneSyncService};
 use tracing::Instrument;
 
+use super::{
+    deadline,
+    errors::{code_name, no_such_call},
+};
 use crate::telemetry;
 
 pub(super) const HEALTH: &str = "grpc.health.v1.Health";
 const REFLECTION: [&str; 2] = ["grpc.reflection.v1.ServerReflection", "grpc.reflection.v1alpha.ServerReflection"];
 /// Ends a call whose request never arrives, and leaves time for a quick match. A stream only has to begin within it.
-pub(super) const REPLY_TIMEOUT: Duration = Duration::from_secs(600);
+const REPLY_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// A set of tonic servers.
 #[derive(Default)]
-pub struct Routes(BTreeMap<&'static str, BoxCloneSyncService<Request<Body>, Response<Body>, Infallible>>);
+pub struct Routes(BTreeMap<&'static str, GrpcServer>);
+
+type GrpcServer = BoxCloneSyncService<Request<Body>, Response<Body>, Infallible>;
 
 /// Which port a call came in on.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,8 +81,7 @@ impl Routes {
         let caller = (side == Side::Internal).then(|| request.headers());
         let span =
             if name == HEALTH { tracing::Span::none() } else { telemetry::call_span(request.uri().path(), caller) };
-        let reply = tokio::time::timeout(REPLY_TIMEOUT, server.clone().oneshot(request)).instrument(span).await;
-        let Ok(response) = reply.unwrap_or_else(|_| Ok(too_slow().into_http()));
+        let response = call_in_time(server.clone(), request).instrument(span).await;
 
         let code =
             response.headers().get(Status::GRPC_STATUS).map_or(Code::Ok, |code| Code::from_bytes(code.as_bytes()));
@@ -85,48 +91,20 @@ impl Routes {
     }
 }
 
+async fn call_in_time(server: GrpcServer, request: Request<Body>) -> Response<Body> {
+    let asked = match deadline::timeout_of(request.headers()) {
+        Ok(Some(Duration::ZERO)) => return deadline::exceeded(Duration::ZERO).into_http(),
+        Ok(asked) => asked,
+        Err(refusal) => return refusal.status(Language::of(request.headers())).into_http(),
+    };
+    let (began, to_begin) = (Instant::now(), asked.map_or(REPLY_TIMEOUT, |asked| asked.min(REPLY_TIMEOUT)));
+    match (tokio::time::timeout(to_begin, server.oneshot(request)).await, asked) {
+        (Ok(Ok(response)), Some(asked)) => response.map(|body| deadline::limit(body, asked, began.elapsed())),
+        (Ok(Ok(response)), None) => response,
+        (Err(_), _) => deadline::exceeded(to_begin).into_http(),
+    }
+}
+
 pub(super) fn service_name<B>(request: &Request<B>) -> &str {
     request.uri().path().split('/').nth(1).unwrap_or_default()
-}
-
-pub(super) fn no_such_call(language: Language) -> Status {
-    let refusal = Refusal::new(
-        Reason::BadRequest,
-        "this port does not serve that call; reflection lists the ones that it does",
-        "此端口不提供该调用，可通过反射查看可用的调用",
-    );
-    with_code(Code::Unimplemented, refusal.status(language))
-}
-
-pub(super) fn too_slow() -> Status {
-    Status::deadline_exceeded(format!("the call did not finish within {} s", REPLY_TIMEOUT.as_secs()))
-}
-
-/// Gives a refusal the code that gRPC prescribes for a failure of the transport.
-pub(super) fn with_code(code: Code, status: Status) -> Status {
-    use tonic_types::StatusExt;
-    Status::with_error_details(code, status.message(), status.get_error_details())
-}
-
-/// A code as Connect and the metrics spell it.
-pub(super) fn code_name(code: Code) -> &'static str {
-    match code {
-        Code::Ok => "ok",
-        Code::Cancelled => "canceled",
-        Code::Unknown => "unknown",
-        Code::InvalidArgument => "invalid_argument",
-        Code::DeadlineExceeded => "deadline_exceeded",
-        Code::NotFound => "not_found",
-        Code::AlreadyExists => "already_exists",
-        Code::PermissionDenied => "permission_denied",
-        Code::ResourceExhausted => "resource_exhausted",
-        Code::FailedPrecondition => "failed_precondition",
-        Code::Aborted => "aborted",
-        Code::OutOfRange => "out_of_range",
-        Code::Unimplemented => "unimplemented",
-        Code::Internal => "internal",
-        Code::Unavailable => "unavailable",
-        Code::DataLoss => "data_loss",
-        Code::Unauthenticated => "unauthenticated",
-    }
 }

@@ -14,7 +14,7 @@ use rustls::{
 use tokio::net::TcpStream;
 use tokio_rustls::{TlsAcceptor, server::TlsStream};
 
-use crate::lock;
+use crate::{lock, pem};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -55,12 +55,12 @@ fn modified(certificate: &Path, key: &Path) -> Modified {
 }
 
 fn read(certificate: &Path, key: &Path) -> anyhow::Result<TlsAcceptor> {
-    let chain: Vec<_> = CertificateDer::pem_file_iter(certificate)
-        .and_then(Iterator::collect)
+    let chain: Vec<_> = CertificateDer::pem_slice_iter(pem::read(certificate)?.as_bytes())
+        .collect::<Result<_, _>>()
         .with_context(|| format!("cannot read the certificate {certificate:?}"))?;
     ensure!(!chain.is_empty(), "{certificate:?} holds no PEM certificate");
-    let private =
-        PrivateKeyDer::from_pem_file(key).with_context(|| format!("cannot read a PEM private key in {key:?}"))?;
+    let private = PrivateKeyDer::from_pem_slice(pem::read(key)?.as_bytes())
+        .with_context(|| format!("{key:?} holds no PEM private key without a password"))?;
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is the provider that tonic and sqlx link")]
     let provider = rustls::crypto::ring::default_provider();
     let mut config = ServerConfig::builder_with_provider(Arc::new(provider))

@@ -1,76 +1,41 @@
 //! A bound on the large replies that a client leaves unread. HTTP/2 holds a whole message until it is taken.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
     pin::Pin,
-    sync::{Arc, Mutex},
+    sync::Arc,
     task::{Context, Poll, ready},
 };
 
 use bytes::Bytes;
-use ddz_wire::{Language, Reason};
+use ddz_wire::Language;
 use http::{HeaderMap, Response, header::CONTENT_TYPE};
 use http_body::{Frame, SizeHint};
 use tonic::{Status, body::Body};
 
-use super::Config;
-use crate::{ClientAddress, lock, rate};
+use super::quota::{Quota, Share};
+use crate::Requester;
 
-const FLAG: &str = "unread-bytes-per-address";
 /// Smaller pieces of a reply are not counted, so a game never pays for this.
 const SMALL: usize = 16 << 10;
 
-/// The bytes that wait for each address.
-pub(super) struct Unread {
-    waiting: Mutex<HashMap<u128, usize>>,
-    most: usize,
-    exempt_loopback: bool,
+/// Makes `reply` fail in place of a large piece, while `requester`'s quota of unread bytes is used up.
+pub(super) fn meter(
+    reply: Response<Body>,
+    quota: &Arc<Quota>,
+    requester: Requester,
+    language: Language,
+) -> Response<Body> {
+    if !quota.applies_to(requester.address) {
+        return reply;
+    }
+    let has_trailers = reply.headers().get(CONTENT_TYPE).is_some_and(|kind| kind == "application/grpc");
+    reply.map(|body| Body::new(Metered { body, quota: quota.clone(), key: requester.key(), language, has_trailers }))
 }
 
-impl Unread {
-    pub(super) fn new(config: &Config) -> Arc<Self> {
-        metrics::counter!("ddz_limited_total", "limit" => FLAG).increment(0);
-        let (most, exempt_loopback) = (config.unread_bytes_per_address as usize, config.exempt_loopback());
-        Arc::new(Self { waiting: Mutex::default(), most, exempt_loopback })
-    }
-
-    /// Makes `reply` fail in place of a large piece, while too much waits for `client`.
-    pub(super) fn meter(
-        self: &Arc<Self>,
-        reply: Response<Body>,
-        client: ClientAddress,
-        language: Language,
-    ) -> Response<Body> {
-        if self.most == 0 || self.exempt_loopback && client.is_loopback() {
-            return reply;
-        }
-        let has_trailers = reply.headers().get(CONTENT_TYPE).is_some_and(|kind| kind == "application/grpc");
-        let network = client.network();
-        reply.map(|body| Body::new(Metered { body, unread: self.clone(), network, language, has_trailers }))
-    }
-
-    /// Counts `data` until the last of it has been sent.
-    fn hold(self: &Arc<Self>, network: u128, data: Bytes) -> Option<Bytes> {
-        let mut waiting = lock(&self.waiting);
-        let bytes = waiting.entry(network).or_default();
-        if *bytes >= self.most {
-            return None;
-        }
-        *bytes += data.len();
-        Some(Bytes::from_owner(Held { data, unread: self.clone(), network }))
-    }
-
-    fn too_much(&self, language: Language) -> Status {
-        let english = format!("{FLAG} is limited to {}; read the earlier replies first", self.most);
-        let chinese = format!("{FLAG} 的上限是 {}，请先读完之前的回复", self.most);
-        rate::exceeded(Reason::LimitReached, FLAG, english, chinese).status(language)
-    }
-}
-
+/// Bytes that count until the last of them has been sent.
 struct Held {
     data: Bytes,
-    unread: Arc<Unread>,
-    network: u128,
+    _share: Share,
 }
 
 impl AsRef<[u8]> for Held {
@@ -79,21 +44,10 @@ impl AsRef<[u8]> for Held {
     }
 }
 
-impl Drop for Held {
-    fn drop(&mut self) {
-        if let Entry::Occupied(mut bytes) = lock(&self.unread.waiting).entry(self.network) {
-            *bytes.get_mut() -= self.data.len();
-            if *bytes.get() == 0 {
-                bytes.remove();
-            }
-        }
-    }
-}
-
 struct Metered {
     body: Body,
-    unread: Arc<Unread>,
-    network: u128,
+    quota: Arc<Quota>,
+    key: u128,
     language: Language,
     /// Without trailers there is no way left to say why, so the reply is cut off.
     has_trailers: bool,
@@ -104,11 +58,11 @@ impl Metered {
         if data.len() <= SMALL {
             return Ok(Frame::data(data));
         }
-        if let Some(held) = self.unread.hold(self.network, data) {
-            return Ok(Frame::data(held));
+        if let Some(share) = self.quota.take(self.key, data.len()) {
+            return Ok(Frame::data(Bytes::from_owner(Held { data, _share: share })));
         }
         self.body = Body::empty();
-        let status = self.unread.too_much(self.language);
+        let status = self.quota.refuse("read the earlier replies first", "请先读完之前的回复").status(self.language);
         if !self.has_trailers {
             return Err(status);
         }

@@ -12,24 +12,24 @@ use axum::{
 use bytes::Bytes;
 use ddz_wire::Language;
 use futures_util::{FutureExt, SinkExt, StreamExt, TryFutureExt, future::OptionFuture, stream::BoxStream};
-use http::{HeaderMap, HeaderValue, Request, Response, header::ACCEPT_LANGUAGE, uri::PathAndQuery};
-use hyper::body::Incoming;
+use http::{HeaderMap, Request, Response, Uri, header::SEC_WEBSOCKET_KEY};
 use tokio::{
     sync::mpsc,
     time::{Instant, interval_at, sleep_until, timeout},
 };
 use tokio_stream::wrappers::ReceiverStream;
-use tonic::{Status, body::Body, client::Grpc};
+use tonic::{Status, body::Body};
 
 use super::{
-    CLOSING_GRACE, Shutdown,
     connection::KEEPALIVE,
+    errors::too_large,
     frames::{Frame, PLAY, PlayFrames},
-    gate::{Gate, too_large},
+    gate::{Gate, call_headers},
     peer::Peer,
-    transcode::{self, Verbatim},
+    shutdown::{CLOSING_GRACE, Shutdown},
+    warnings::Warnings,
 };
-use crate::ClientAddress;
+use crate::Requester;
 
 /// A stream that fails closes its socket with this plus the gRPC code.
 const GRPC_CLOSE_BASE: u16 = 4000;
@@ -42,28 +42,31 @@ pub(super) struct Sockets {
     gate: Gate,
     idle: Duration,
     shutdown: Shutdown,
+    failed: Warnings,
 }
 
 impl Sockets {
     pub(super) fn new(gate: Gate, idle: Duration, shutdown: Shutdown) -> Self {
-        Self { gate, idle, shutdown }
+        Self { gate, idle, shutdown, failed: Warnings::default() }
     }
 
-    pub(super) async fn open(&self, request: Request<Incoming>, client: ClientAddress, peer: &Peer) -> Response<Body> {
+    pub(super) async fn open(&self, request: Request<Body>, requester: Requester, peer: &Peer) -> Response<Body> {
         let (mut head, _) = request.into_parts();
         let upgrade = match WebSocketUpgrade::from_request_parts(&mut head, &()).await {
             Ok(upgrade) => upgrade,
-            Err(rejection) => return rejection.into_response().map(Body::new),
+            Err(rejection) => {
+                // Only a WebSocket client sends a key, so its other headers were lost on the way.
+                if head.headers.contains_key(SEC_WEBSOCKET_KEY) && self.failed.is_due(()) {
+                    let advice = "a proxy must send /ws over HTTP/1.1, with its Upgrade and Connection headers";
+                    tracing::warn!(%rejection, "cannot open a WebSocket; {advice}");
+                }
+                return rejection.into_response().map(Body::new);
+            }
         };
-        // A page cannot set a WebSocket's headers.
-        let asked = head.uri.query().unwrap_or_default().split('&').find_map(|pair| pair.strip_prefix("lang="));
-        if let Some(language) = asked.and_then(|language| HeaderValue::from_str(language).ok()) {
-            head.headers.insert(ACCEPT_LANGUAGE, language);
-        }
-        let (requests, replies) = play(self.gate.clone(), &head.headers, client);
+        let (requests, replies) = play(self.gate.clone(), &head.headers, requester);
         let mut bridge = Bridge {
             gate: self.gate.clone(),
-            client,
+            requester,
             language: Language::of(&head.headers),
             frames: PlayFrames::default(),
             requests,
@@ -89,18 +92,18 @@ impl Sockets {
 fn play(
     gate: Gate,
     headers: &HeaderMap,
-    client: ClientAddress,
+    requester: Requester,
 ) -> (mpsc::Sender<Bytes>, BoxStream<'static, Result<Bytes, Status>>) {
     let (requests, queue) = mpsc::channel(1);
-    let request = transcode::request(headers, client, ReceiverStream::new(queue));
-    let call = async move { Grpc::new(gate).streaming(request, PathAndQuery::from_static(PLAY), Verbatim).await };
-    (requests, call.boxed().map_ok(tonic::Response::into_inner).try_flatten_stream().fuse().boxed())
+    let (headers, queue) = (call_headers(headers), ReceiverStream::new(queue).map(Ok));
+    let call = async move { gate.call(Uri::from_static(PLAY), headers, requester, queue).await };
+    (requests, call.boxed().try_flatten_stream().fuse().boxed())
 }
 
 /// Carries messages between a socket and its call. Each side waits for the other, so neither piles up.
 struct Bridge {
     gate: Gate,
-    client: ClientAddress,
+    requester: Requester,
     language: Language,
     frames: PlayFrames,
     requests: mpsc::Sender<Bytes>,
@@ -158,7 +161,7 @@ impl Bridge {
                 Ok(Some(request))
             }
             Err(refused) => {
-                self.gate.count_request(self.client).map_err(|limit| limit.status(self.language))?;
+                self.gate.count_request(self.requester).map_err(|limit| limit.status(self.language))?;
                 self.send(socket, refused).await.map(|()| None)
             }
         }

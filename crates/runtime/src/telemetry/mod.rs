@@ -1,5 +1,6 @@
 //! Logs, traces and metrics.
 
+mod otlp;
 mod prometheus;
 mod traces;
 
@@ -34,9 +35,8 @@ pub struct Config {
     #[arg(long, env = "DDZ_LOG_FORMAT", default_value = "auto", value_name = "FORMAT")]
     log_format: LogFormat,
 
-    /// Export traces to this OTLP/gRPC receiver, such as `http://localhost:4317`
-    #[arg(long, env = "OTEL_EXPORTER_OTLP_ENDPOINT", value_name = "URL")]
-    otlp_endpoint: Option<String>,
+    #[command(flatten)]
+    otlp: otlp::Config,
 
     /// The share of traces to export, from 0 to 1
     #[arg(long, env = "DDZ_TRACE_SAMPLE", default_value = "1", value_name = "SHARE", value_parser = share)]
@@ -76,8 +76,7 @@ impl Telemetry {
             LogFormat::Auto | LogFormat::Json => logs.json().flatten_event(true).with_current_span(false).boxed(),
         };
 
-        let endpoint = config.otlp_endpoint.as_deref().filter(|endpoint| !endpoint.is_empty());
-        let tracer = endpoint.map(|endpoint| traces::provider(endpoint, service, config.trace_sample)).transpose()?;
+        let tracer = config.otlp.exporter()?.map(|exporter| traces::provider(exporter, service, config.trace_sample));
         tracing_subscriber::registry()
             .with(logs.with_filter(asked.and(safe)))
             .with(tracer.as_ref().map(traces::layer))

@@ -2,14 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use anyhow::{Context, ensure};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use opentelemetry::{
     KeyValue,
     propagation::{Extractor, Injector, TextMapPropagator},
     trace::TracerProvider,
 };
-use opentelemetry_otlp::{SpanExporter, WithExportConfig};
+use opentelemetry_otlp::SpanExporter;
 use opentelemetry_sdk::{
     Resource,
     propagation::TraceContextPropagator,
@@ -22,17 +21,14 @@ use tracing_subscriber::{Layer, filter::Targets, registry::LookupSpan};
 /// Spares every call the cost of tracing while nothing is exported.
 static EXPORTING: AtomicBool = AtomicBool::new(false);
 
-pub(super) fn provider(endpoint: &str, service: &'static str, share: f64) -> anyhow::Result<SdkTracerProvider> {
-    ensure!(endpoint.starts_with("http://"), "--otlp-endpoint must look like http://HOST:4317");
-    let exporter =
-        SpanExporter::builder().with_tonic().with_endpoint(endpoint).build().context("cannot export traces")?;
+pub(super) fn provider(exporter: SpanExporter, service: &'static str, share: f64) -> SdkTracerProvider {
     let version = KeyValue::new("service.version", env!("CARGO_PKG_VERSION"));
     EXPORTING.store(true, Relaxed);
-    Ok(SdkTracerProvider::builder()
+    SdkTracerProvider::builder()
         .with_batch_exporter(exporter)
         .with_sampler(Sampler::ParentBased(Box::new(Sampler::TraceIdRatioBased(share))))
         .with_resource(Resource::builder().with_service_name(service).with_attribute(version).build())
-        .build())
+        .build()
 }
 
 /// Exports ddz's own spans down to DEBUG, whatever the log filter says.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use async_stream::try_stream;
 use ddz_proto::v1::play_request::{Join, Request};
 use ddz_proto::v1::{self, event::Kind, play_response::Response};
+use ddz_runtime::server::StreamSlot;
 use ddz_wire::Refusal;
 use futures_util::stream::BoxStream;
 use tokio::time::{Sleep, sleep};
@@ -27,6 +28,7 @@ use crate::{refusals, text};
 struct Session {
     operations: Arc<Operations>,
     origin: Origin,
+    slot: StreamSlot,
     inbound: Inbound,
     identity: Option<Identity>,
     seat: Option<Seat>,
@@ -63,11 +65,12 @@ enum Step {
 pub(super) fn serve(
     operations: Arc<Operations>,
     origin: Origin,
+    slot: StreamSlot,
     requests: Streaming<v1::PlayRequest>,
 ) -> BoxStream<'static, Result<v1::PlayResponse, Status>> {
     let node = operations.node.clone();
     let inbound = Inbound::new(requests);
-    let mut session = Session { operations, origin, inbound, identity: None, seat: None, idle: None };
+    let mut session = Session { operations, origin, slot, inbound, identity: None, seat: None, idle: None };
     Box::pin(try_stream! {
         let mut draining = pin!(node.draining());
         loop {
@@ -242,6 +245,7 @@ impl Session {
         };
         let feed = operations.router.follow(visit.clone(), join.after_seq).await?;
         self.seat = Some(Seat { visit, feed, _permit: permit, sent: join.after_seq, until: Until::Told });
+        self.slot.release();
         (self.identity, self.idle) = (Some(who.clone()), None);
         Ok(Response::Joined(Box::new(v1::Joined {
             table_id: table.table_id.clone(),

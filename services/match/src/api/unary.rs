@@ -42,7 +42,8 @@ impl MatchService for Api {
         if let Some(Err(refusal)) = &origin.signature {
             return Err(origin.status(refusal));
         }
-        Ok(Response::new(play::serve(self.0.clone(), origin, request.into_inner())))
+        let slot = request.extensions().get().cloned().unwrap_or_default();
+        Ok(Response::new(play::serve(self.0.clone(), origin, slot, request.into_inner())))
     }
 
     async fn watch(&self, request: Request<v1::WatchRequest>) -> Reply<Self::WatchStream> {
