@@ -18,6 +18,9 @@ from doudizhu.v1.match_pb2_grpc import MatchServiceStub
 
 UNAVAILABLE = 14
 RETRIES = 60
+# Ping every 3 s, however long the table is quiet, and give up on a server that takes 4 s to answer.
+KEEPALIVE = {"keepalive_time_ms": 3000, "keepalive_timeout_ms": 4000}
+KEEPALIVE |= {"http2.ping_timeout_ms": 4000, "http2.max_pings_without_data": 0}
 
 
 class Player:
@@ -34,7 +37,7 @@ class Player:
         """Follows one stream. Returns the result, or None if the stream must be opened again."""
         requests: queue.SimpleQueue[PlayRequest | None] = queue.SimpleQueue()
         requests.put(PlayRequest(join=self.join))
-        with grpc.insecure_channel(address, [("grpc.keepalive_time_ms", 10_000)]) as channel:
+        with grpc.insecure_channel(address, [(f"grpc.{name}", value) for name, value in KEEPALIVE.items()]) as channel:
             try:
                 for reply in MatchServiceStub(channel).Play(iter(requests.get, None)):
                     if reply.event.HasField("settled"):
@@ -52,9 +55,9 @@ class Player:
     def handle(self, reply: PlayResponse, send: Callable[[PlayRequest], None]) -> None:
         event = reply.event
         if reply.HasField("joined"):
-            joined = reply.joined
+            joined, seq = reply.joined, self.join.after_seq
             self.seat = joined.seat
-            self.join = PlayRequest.Join(token=joined.token, table_id=joined.table_id, after_seq=self.join.after_seq)
+            self.join = PlayRequest.Join(token=joined.token, table_id=joined.table_id, after_seq=seq, resume=True)
             if not self.dealt:
                 send(PlayRequest(ready=True, entropy=secrets.token_hex(16)))
             if self.turn:
@@ -67,8 +70,8 @@ class Player:
         elif reply.HasField("event"):
             self.join.after_seq = event.seq
             self.dealt |= event.HasField("dealt")
-            if event.turn_started.seat == self.seat:
-                self.turn = event.seq
+            if event.turn_started.seat == self.seat or event.snapshot.view.turn:
+                self.turn = event.snapshot.view.turn or event.seq
                 send(PlayRequest(hint=PlayRequest.Hint()))
             elif event.HasField("acted"):
                 self.turn = 0 if event.acted.seat == self.seat else self.turn

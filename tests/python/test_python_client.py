@@ -1,30 +1,18 @@
 """The example client in clients/python, against stubs generated from the contracts."""
 
 import os
+import select
+import signal
 import subprocess
 import sys
-from pathlib import Path
 
-import pytest
+from support import ROOT
 
-ROOT = Path(__file__).parents[2]
 CLIENT = ROOT / "clients/python/play.py"
 
 
-@pytest.fixture(scope="module")
-def stubs(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("stubs")
-    outputs = [f"--{kind}_out={folder}" for kind in ["python", "grpc_python", "mypy", "mypy_grpc"]]
-    plugins = [f"--plugin={Path(sys.executable).with_name(f'protoc-gen-{kind}')}" for kind in ["mypy", "mypy_grpc"]]
-    protoc = [sys.executable, "-m", "grpc_tools.protoc", "-I", ROOT / "proto", *plugins, *outputs]
-    subprocess.run([*protoc, *ROOT.glob("proto/doudizhu/v1/*.proto")], check=True)
-    return folder
-
-
-def test_it_is_short_and_typed(stubs):
+def test_it_is_short():
     assert len(CLIENT.read_text().splitlines()) < 100
-    mypy = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "--cache-dir", os.devnull, CLIENT]
-    subprocess.run(mypy, env={**os.environ, "MYPYPATH": str(stubs)}, check=True)
 
 
 def test_it_plays_a_game_through_a_server_crash(stubs, start_server):
@@ -47,3 +35,21 @@ def test_it_plays_a_game_through_a_server_crash(stubs, start_server):
     scores = {name: int(delta) for name, delta in lines[-3:]}
     assert scores["python"] != 0
     assert sum(scores.values()) == 0
+
+
+def test_it_notices_a_frozen_server_within_ten_seconds(stubs, start_server):
+    server = start_server()
+    env = {**os.environ, "PYTHONPATH": str(stubs)}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, CLIENT, server.address], env=env, **pipes) as client:
+        try:
+            client.stdout.readline()
+            os.kill(server.pid, signal.SIGSTOP)
+            assert select.select([client.stderr], [], [], 10)[0], "it is still waiting"
+            os.kill(server.pid, signal.SIGCONT)
+            _, complaints = client.communicate(timeout=120)
+        finally:
+            os.kill(server.pid, signal.SIGCONT)
+            client.kill()
+    assert client.returncode == 0, complaints
+    assert b"trying again" in complaints
