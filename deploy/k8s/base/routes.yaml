@@ -1,4 +1,6 @@
 # One HTTPRoute carries every protocol: a GRPCRoute has no timeouts, and cannot share a host name with the page.
+# The Gateway needs three features that the Gateway API leaves optional: HTTPRouteRequestTimeout,
+# HTTPRouteBackendProtocolH2C and HTTPRouteBackendProtocolWebSocket.
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata:
