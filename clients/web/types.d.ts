@@ -11,7 +11,7 @@ declare namespace Api {
   type Player = { id?: string; name: string; bot?: boolean; registered?: boolean };
   type Credentials = { player: Player; token: string };
   type Action = { bid?: number; rob?: boolean; doubling?: number; play?: string };
-  type Move = { seat: number; action: Action };
+  type Move = { seat: number; action: Action; by?: "ACTOR_PLAYER" | "ACTOR_BOT" | "ACTOR_CLOCK" };
   type Refusal = { reason?: string; message?: string; code?: number; metadata?: Record<string, string> };
 
   type Options = {
@@ -36,6 +36,10 @@ declare namespace Api {
   type Table = {
     tableId: string;
     code: string;
+    public?: boolean;
+    hostSeat?: number;
+    readySeconds?: number;
+    readyBy?: Timestamp;
     ranked?: boolean;
     options?: Options;
     phase: Phase;
@@ -83,7 +87,7 @@ declare namespace Api {
     snapshot: { view?: SeatView; table: Table };
     committed: { commitment: string };
     seated: { seat: number; player: Player };
-    left: { seat: number; midGame?: boolean; timedOut?: boolean };
+    left: { seat: number; midGame?: boolean; timedOut?: boolean; hostSeat?: number };
     readyChanged: { seat: number; ready?: boolean };
     dealt: { hand?: string; number: number; cardsEach: number };
     turnStarted: {
@@ -103,6 +107,7 @@ declare namespace Api {
     trusteeChanged: { seat: number; trustee?: boolean };
     presenceChanged: { seat: number; offline?: boolean };
     chatted: { seat: number; text: string };
+    announced: { text: string };
     closed: object;
   };
   type Event = { seq: Int64 } & Partial<EventKinds>;
@@ -111,18 +116,21 @@ declare namespace Api {
     token?: string;
     create?: { bots?: number; options?: Options; public?: boolean };
     code?: string;
+    tableId?: string;
+    resume?: boolean;
     quickMatch?: object;
     afterSeq?: number;
     waitForReady?: boolean;
     watch?: boolean;
   };
-  type Joined = { seat?: number; player: Player; table: Table; seq?: Int64 };
+  type Joined = { seat?: number; player: Player; table: Table; seq?: Int64; serverTime?: Timestamp };
   type PlayResponse = {
     requestId?: string;
     joined?: Joined;
     accepted?: { seq: Int64 };
     refused?: Refusal;
     hint?: { actions?: Action[] };
+    pong?: { serverTime: Timestamp };
     event?: Event;
   };
 
@@ -146,12 +154,13 @@ declare namespace Api {
     "AccountService/SignIn": Credentials;
     "AccountService/RenewToken": Credentials;
     "BotService/ReviewGame": { moves?: MoveReview[] };
-    "LeaderboardService/GetLeaderboard": { entries?: Entry[]; nextPageToken?: string };
+    "LeaderboardService/GetLeaderboard": { entries?: Entry[]; nextPageToken?: string; endsAt?: Timestamp };
     "LeaderboardService/GetStanding": { entry?: Entry };
     "LeaderboardService/GetPlayerStats": PlayerStats;
     "LeaderboardService/ListPlayerGames": { games?: Settled[]; nextPageToken?: string };
     "MatchService/CancelQuickMatch": { cancelled?: boolean };
     "MatchService/GetGame": { game: GameRecord };
+    "MatchService/GetTable": { seq: Int64; table: Table };
     "MatchService/LeaveTable": object;
     "MatchService/ListTables": { tables?: Table[]; nextPageToken?: string };
     "RulesService/ListPlays": { plays?: string[] };

@@ -3,8 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from page_user import DESKTOP, HOST, PATIENCE_MS, PageUser
 from support import cannot_run
-from visitor import DESKTOP, HOST, PATIENCE_MS, Visitor
 
 
 @pytest.fixture(scope="session")
@@ -21,15 +21,15 @@ def browser():
 @pytest.fixture
 def visit(browser, server):
     """Opens the page in a fresh browser profile. The test fails if any of them logs an error that it did not expect."""
-    visitors = []
+    users = []
 
     def open_page(route="", *, screen=DESKTOP, locale="en-GB", at=server):
         context = browser.new_context(locale=locale, reduced_motion="reduce", **screen)
-        visitors.append(Visitor(context, at, route))
-        return visitors[-1]
+        users.append(PageUser(context, at, route))
+        return users[-1]
 
     yield open_page
-    errors = [error for visitor in visitors for error in visitor.unexpected_errors()]
-    for visitor in visitors:
-        visitor.page.context.close()
+    errors = [error for user in users for error in user.unexpected_errors()]
+    for user in users:
+        user.page.context.close()
     assert errors == []

@@ -4,8 +4,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from page_user import CORNER, SIDEWAYS, UPRIGHT, play, play_to_the_end
 from support import call, wait_for
-from visitor import CORNER, SIDEWAYS, UPRIGHT, play, play_to_the_end
 
 
 def test_a_newcomer_is_dealt_in_with_one_click_and_can_leave(visit):

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from visitor import SIDEWAYS, UPRIGHT, play, play_to_the_end
+from page_user import SIDEWAYS, UPRIGHT, play, play_to_the_end
 
 SCRIPT_NAME = "<script>x=1</script>"
 SCRIPT_CHAT = "<script>x=2</script><img src=a onerror=x=3>"
@@ -29,8 +29,8 @@ def test_three_pages_play_a_game_through_a_reload_and_markup_stays_text(visit):
     expect(ana.page.get_by_role("log")).to_contain_text("大家好！")
     expect(cy.page.locator(".far .name", has_text=SCRIPT_NAME)).to_be_visible()
 
-    for visitor, ready in zip(everyone, ["Ready", "准备", "Ready"], strict=True):
-        visitor.click(ready)
+    for user, ready in zip(everyone, ["Ready", "准备", "Ready"], strict=True):
+        user.click(ready)
     play(everyone, until=lambda: bo.page.locator(".spot .card").count() and bo.turn.locator(".hint").count())
     before = bo.cards(), bo.cards(bo.page.locator(".spot .card")), bo.page.locator(".counter").inner_text()
     bo.reload()
@@ -42,7 +42,7 @@ def test_three_pages_play_a_game_through_a_reload_and_markup_stays_text(visit):
     assert sum(ana.deltas()) == 0
     expect(ana.result).to_contain_text("3 robs")
     expect(bo.result).to_contain_text(SCRIPT_NAME)
-    assert [visitor.page.evaluate("window.x") for visitor in everyone] == [None] * 3
+    assert [user.page.evaluate("window.x") for user in everyone] == [None] * 3
 
 
 def test_a_spectator_finds_a_public_table_and_sees_no_hand(visit):
@@ -124,8 +124,8 @@ def test_a_quick_match_can_be_cancelled(visit, start_server):
 def test_a_table_stops_being_ranked_when_one_of_the_three_leaves(visit, start_server):
     patient = start_server("--quick-match-wait", "1h")
     ana, bo, cy = everyone = [visit(at=patient) for _ in range(3)]
-    for visitor in everyone:
-        visitor.click(re.compile("Quick match"))
+    for user in everyone:
+        user.click(re.compile("Quick match"))
     about = ana.page.locator(".about p")
     expect(about).to_contain_text("Ranked")
     play_to_the_end(ana, bo, cy)

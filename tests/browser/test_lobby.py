@@ -3,11 +3,11 @@ import re
 from playwright.sync_api import expect
 
 
-def submit_account(visitor, name, password):
-    dialog = visitor.page.get_by_role("dialog")
+def submit_account(user, name, password):
+    dialog = user.page.get_by_role("dialog")
     dialog.get_by_label("Name").fill(name)
     dialog.get_by_label("Password").fill(password)
-    visitor.page.keyboard.press("Enter")
+    user.page.keyboard.press("Enter")
 
 
 def test_a_guest_registers_and_signs_in_elsewhere_to_the_same_seat(visit):

@@ -1,21 +1,25 @@
 import hashlib
+import shlex
 
 from playwright.sync_api import expect
+
+from page_user import HOST
+from support import run
 
 GET_GAME = "**/doudizhu.v1.MatchService/GetGame"
 
 
-def open_replay(visitor, name):
+def open_replay(user, name):
     """Plays a game on trustee, and returns its record."""
-    visitor.make_table(name, {"Bots": "2", "Bot level": "Easy"})
-    visitor.finish_on_trustee()
-    with visitor.page.expect_response(GET_GAME) as fetched:
-        visitor.follow("Replay")
+    user.make_table(name, {"Bots": "2", "Bot level": "Easy"})
+    user.finish_on_trustee()
+    with user.page.expect_response(GET_GAME) as fetched:
+        user.follow("Replay")
     return fetched.value.json()["game"]
 
 
-def held(visitor):
-    return [set(visitor.cards(seat.locator(".card"))) for seat in visitor.page.locator(".held").all()]
+def held(user):
+    return [set(user.cards(seat.locator(".card"))) for seat in user.page.locator(".held").all()]
 
 
 def test_a_replay_shows_every_hand_and_the_experts_review(visit):
@@ -46,12 +50,14 @@ def test_a_replay_shows_every_hand_and_the_experts_review(visit):
     expect(ana.page.locator(".comment")).to_contain_text("Expert's choice")
 
 
-def test_the_deal_check_passes_without_web_crypto_and_catches_tampering(visit):
+def test_the_deal_check_passes_without_web_crypto_and_catches_tampering(visit, ddz_bin):
     ana = visit()
     game = open_replay(ana, "Sceptic")
     assert ana.page.evaluate("crypto.subtle") is None
     expect(ana.page.get_by_role("heading", name="The deal checks out")).to_be_visible()
     expect(ana.page.locator(".deal-check li.holds")).to_have_count(4)
+    _, *arguments = shlex.split(ana.page.locator(".deal-check dd").last.text_content().replace(HOST, "127.0.0.1"))
+    assert "--entropy" in arguments and "Verified." in run(ddz_bin, *arguments, "--lang", "en")
 
     def failures(deals=game["deals"], **reveal):
         result = {**game["result"], "reveal": {**game["result"]["reveal"], **reveal}}

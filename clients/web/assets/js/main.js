@@ -1,3 +1,4 @@
+import { parseAddress } from "./address.js";
 import { isMyTurn } from "./game/table.js";
 import { identity, renewIdentity } from "./net/identity.js";
 import { currentSession, onSessionChange, Session } from "./net/session.js";
@@ -11,7 +12,7 @@ import { language, t } from "./text/index.js";
 import { attempt, toast } from "./ui/widgets.js";
 
 /**
- * Each page by the first part of its address, `#/page/id`. The signal fires when the visitor leaves it.
+ * Each page by the first part of its address, `#/page/id`. The signal fires when the player leaves it.
  * @type {Map<string, (id: string, signal: AbortSignal) => HTMLElement>}
  */
 const PAGES = new Map([
@@ -24,10 +25,7 @@ const PAGES = new Map([
 
 let visit = new AbortController();
 
-function route() {
-  const [, name = "", id = ""] = location.hash.split("/");
-  return { name, id, atTable: name === "table" || name === "watch" };
-}
+const route = () => parseAddress(location.hash);
 
 function showPage() {
   const { name, id, atTable } = route();
@@ -48,9 +46,10 @@ async function returnToSeat() {
 
 document.documentElement.lang = language === "zh" ? "zh-Hans" : "en";
 document.title = t.title;
-onSessionChange(({ ended }) => {
+onSessionChange(({ event, ended }) => {
   const table = currentSession()?.table;
   document.title = table && isMyTurn(table) ? `● ${t.yourTurn}` : t.title;
+  if (event?.announced) toast(t.announced(event.announced.text));
   if (ended) toast(ended.message);
 });
 

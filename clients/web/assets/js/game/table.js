@@ -50,6 +50,13 @@ export function newTable() {
     seat: 0,
     seq: 0,
     ranked: false,
+    public: false,
+    /** Who may remove other people; 0 if nobody. */
+    hostSeat: 0,
+    /** How long a full table waits for people to be ready; 0 if for ever. */
+    readySeconds: 0,
+    /** @type {Api.Timestamp | undefined} when that wait ends, as the server last said */
+    readyBy: undefined,
     /** @type {Api.Options} */
     options: {},
     /** @type {Api.Phase} */
@@ -57,7 +64,7 @@ export function newTable() {
     commitment: "",
     /** @type {Api.Occupant[]} */
     occupants: [],
-    /** @type {{seq: number, seat: number, name: string, text: string}[]} */
+    /** @type {{seq: number, seat: number, name: string, text: string}[]} seat 0 is the operator */
     chat: [],
     ...newDeal(),
   };
@@ -77,6 +84,20 @@ export const isRunning = (table) => table.phase !== "PHASE_WAITING";
 /** @param {Table} table */
 export const isMyTurn = (table) => table.turns.has(table.seat);
 
+/** @param {Table} table */
+export const mayRunReadyClock = (table) =>
+  table.readySeconds > 0 && table.seat > 0 && !isRunning(table) && table.occupants.length === SEATS.length;
+
+/**
+ * When the person in `seat` loses it, if they are keeping the others waiting.
+ * @param {Table} table
+ * @param {number} seat
+ */
+export function readyDeadline(table, seat) {
+  const { ready, offline } = occupantOf(table, seat) ?? {};
+  return table.readyBy && mayRunReadyClock(table) && (!ready || offline) ? Date.parse(table.readyBy) : undefined;
+}
+
 /**
  * The cards that the viewer neither holds nor has seen played.
  * @param {Table} table
@@ -88,8 +109,11 @@ export const unseenCards = (table) => without(DECK, [...table.hand, ...table.pla
  * @param {Table} table
  * @param {Api.Table} room
  */
-export function applyRoom(table, { ranked = false, options = {}, phase, commitment = "", seats = [], turns = [] }) {
-  Object.assign(table, { ranked, options, phase, commitment, occupants: seats });
+export function applyRoom(table, room) {
+  const { ranked = false, options = {}, phase, commitment = "", seats = [], turns = [] } = room;
+  const { hostSeat = 0, readySeconds = 0, readyBy } = room;
+  Object.assign(table, { ranked, options, phase, commitment, occupants: seats, public: Boolean(room.public) });
+  Object.assign(table, { hostSeat, readySeconds, readyBy });
   table.turns = new Map(
     turns.map((open) => [open.seat, { seq: Number(open.turn), deadline: Date.parse(open.deadline) }]),
   );
@@ -131,6 +155,16 @@ function applyMove(table, seat, action, kind) {
   if (cards.length > 0) table.toBeat = cards.join(" ");
 }
 
+/**
+ * @param {Table} table
+ * @param {number} seat
+ * @param {string} text
+ */
+function addLine(table, seat, text) {
+  const name = occupantOf(table, seat)?.player.name ?? "";
+  table.chat = [...table.chat.slice(1 - CHAT_LINES), { seq: table.seq, seat, name, text }];
+}
+
 /** @type {{[Kind in keyof Api.EventKinds]?: (table: Table, event: Api.EventKinds[Kind]) => void}} */
 const HANDLERS = {
   snapshot(table, { table: room, view = {} }) {
@@ -157,7 +191,8 @@ const HANDLERS = {
   seated(table, { seat, player }) {
     table.occupants = [...table.occupants.filter((other) => other.seat !== seat), { seat, player, ready: player.bot }];
   },
-  left(table, { seat, midGame }) {
+  left(table, { seat, midGame, hostSeat = 0 }) {
+    Object.assign(table, { hostSeat, readyBy: undefined });
     if (midGame) updateOccupant(table, seat, { left: true });
     else vacate(table, (occupant) => occupant.seat === seat);
   },
@@ -166,6 +201,7 @@ const HANDLERS = {
   presenceChanged: (table, { seat, offline }) => updateOccupant(table, seat, { offline }),
   dealt(table, { hand, cardsEach }) {
     Object.assign(table, newDeal(), { dealtAt: table.seq, phase: "PHASE_BIDDING", hand: parseCards(hand) });
+    table.readyBy = undefined;
     table.cardsLeft = SEATS.map(() => cardsEach);
   },
   turnStarted(table, { seat, phase, hand, deadline, toBeat = "" }) {
@@ -210,10 +246,8 @@ const HANDLERS = {
       occupant.total = String(Number(occupant.total ?? 0) + Number(result.scores[occupant.seat - 1].delta ?? 0));
     }
   },
-  chatted(table, { seat, text }) {
-    const name = occupantOf(table, seat)?.player.name ?? "";
-    table.chat = [...table.chat.slice(1 - CHAT_LINES), { seq: table.seq, seat, name, text }];
-  },
+  chatted: (table, { seat, text }) => addLine(table, seat, text),
+  announced: (table, { text }) => addLine(table, 0, text),
 };
 
 /**

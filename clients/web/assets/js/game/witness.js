@@ -40,6 +40,16 @@ export function witnessResult(tableId, seq, gameId) {
   remember("witnesses", witnesses);
 }
 
+/**
+ * A server that was restored from a backup never heard what was promised since, and cannot be held to it.
+ * @param {string} tableId
+ * @param {number} seq the table's latest event in the backup
+ */
+export function forgetPromisesAfter(tableId, seq) {
+  const kept = all().filter((witness) => witness.tableId !== tableId || witness.seq < seq);
+  remember("witnesses", kept);
+}
+
 /** @param {Api.Settled} result */
 export function witnessOf({ gameId, reveal, scores }) {
   return all().find(

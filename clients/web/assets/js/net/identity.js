@@ -23,7 +23,7 @@ export function forgetIdentity() {
 
 /** @param {string} name */
 export async function becomeGuest(name) {
-  keep(await call("AccountService/CreateGuest", { name }));
+  keep(await call("AccountService/CreateGuest", { name }, ""));
 }
 
 /**
@@ -33,7 +33,7 @@ export async function becomeGuest(name) {
  */
 export async function register(name, password) {
   if (!identity()) await becomeGuest(name);
-  keep(await call("AccountService/Register", { name, password }, identity()?.token));
+  keep(await call("AccountService/Register", { name, password }));
 }
 
 /**
@@ -41,7 +41,7 @@ export async function register(name, password) {
  * @param {string} password
  */
 export async function signIn(name, password) {
-  keep(await call("AccountService/SignIn", { name, password }));
+  keep(await call("AccountService/SignIn", { name, password }, ""));
 }
 
 /** The token is a guest's only key, and the server that rejects it may just have the wrong secret for a while. */

@@ -1,3 +1,4 @@
+import { recall } from "../storage.js";
 import { language, t } from "../text/index.js";
 
 /** The gRPC codes that the page acts on, under their Connect names. */
@@ -41,15 +42,18 @@ export function refusedWith(error, ...causes) {
 
 const TIMEOUT_MS = 30_000;
 
+/** @returns {string | undefined} */
+const storedToken = () => recall("identity", { token: undefined }).token;
+
 /**
  * Makes a unary call, as JSON in the Connect protocol.
  * @template {keyof Api.Replies} Method
  * @param {Method} method
  * @param {object} request
- * @param {string} [token]
+ * @param {string} [token] the player's by default, even where none is needed, so that rate limits count by player
  * @returns {Promise<Api.Replies[Method]>}
  */
-export async function call(method, request, token) {
+export async function call(method, request, token = storedToken()) {
   const headers = new Headers({ "content-type": "application/json", "accept-language": language });
   if (token) headers.set("authorization", `Bearer ${token}`);
   let response;
@@ -62,7 +66,23 @@ export async function call(method, request, token) {
     throw Refused.unreachable();
   }
   if (response.ok) return reply;
-  /** @type {{code: keyof typeof Code, message?: string, details?: {debug?: Api.Refusal}[]}} */
-  const { code, message, details } = reply;
-  throw new Refused({ ...details?.find(({ debug }) => debug?.reason)?.debug, message, code: Code[code] });
+  throw refusalIn(reply);
+}
+
+/** @param {{code: keyof typeof Code, message?: string, details?: {debug?: Api.Refusal}[]}} error */
+function refusalIn({ code, message, details }) {
+  return new Refused({ ...details?.find(({ debug }) => debug?.reason)?.debug, message, code: Code[code] });
+}
+
+/**
+ * A browser hides why a WebSocket did not open, so this asks the server whether it turns this page's origin away.
+ * @returns {Promise<Refused | undefined>}
+ */
+export async function socketRefusal() {
+  try {
+    const response = await fetch(`./ws?lang=${language}`, { method: "POST", signal: AbortSignal.timeout(TIMEOUT_MS) });
+    return response.status === 403 ? refusalIn(await response.json()) : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,8 +1,9 @@
-import { applyEvent, applyRoom, newTable, occupantOf } from "../game/table.js";
-import { freshEntropy, witnessReady, witnessResult } from "../game/witness.js";
+import { applyEvent, applyRoom, mayRunReadyClock, newTable, occupantOf } from "../game/table.js";
+import { forgetPromisesAfter, freshEntropy, witnessReady, witnessResult } from "../game/witness.js";
 import { t } from "../text/index.js";
 import { identity, shelveIdentity } from "./identity.js";
-import { Code, Refused } from "./rpc.js";
+import { findDeparture } from "./lost-seat.js";
+import { Code, call, Refused, refusedWith } from "./rpc.js";
 import { PlayStream } from "./stream.js";
 
 /** A seat is held on to for ever, but a player who is still on the way to one should hear that the server is down. */
@@ -27,9 +28,13 @@ const sessionChanges = new EventTarget();
 /** One stay at one table. */
 export class Session {
   table = newTable();
-  /** How far the server's clock is ahead of this one, in milliseconds. */
-  clockSkew = 0;
   #stream;
+  #token = identity()?.token;
+  /** Whether the next join may take a free seat, where the player's own has lapsed. */
+  #sitsAgain = false;
+  #leaving = false;
+  /** How fresh `table.readyBy` is, since replies may overtake each other. */
+  #readyClockSeq = 0;
   #playerId = "";
   #offer = { commitment: "", entropy: "" };
   /** @type {Api.Joined | undefined} set until the events up to it have been replayed */
@@ -55,35 +60,24 @@ export class Session {
 
   /** @param {Api.Join} target */
   constructor(target) {
-    const token = identity()?.token;
-    let tries = 0;
     this.target = target;
-    this.#stream = new PlayStream({
-      join: () => {
-        // The code, unlike the id, also wins back a waiting room's seat that lapsed while the phone slept.
-        const { code, seq, seat } = this.table;
-        return code ? { token, code, afterSeq: seq, watch: !seat } : { token, waitForReady: true, ...target };
-      },
-      joined: (joined) => {
-        this.#playerId = joined.player.id ?? "";
-        Object.assign(this.table, { seat: joined.seat ?? 0, code: joined.table.code, id: joined.table.tableId });
-        this.#catchingUpTo = joined;
-        this.#catchUp(joined);
-      },
-      event: (event) => this.#receive(event),
-      dropped: () =>
-        this.#opening && ++tries >= TRIES_TO_OPEN ? this.#end(Refused.unreachable()) : this.#announce({}),
-      ended: (cause) => this.#end(cause),
-    });
+    this.#stream = this.#connect();
   }
 
   get online() {
     return this.#stream.online && !this.#catchingUpTo;
   }
 
+  /** The time by the server's clock. */
+  now() {
+    return this.#stream.clock.now();
+  }
+
   /** @param {Api.Action} action */
   async act(action) {
-    await this.#stream.request({ act: action, turn: this.table.turns.get(this.table.seat)?.seq });
+    const { seq, seat, turns } = this.table;
+    // After a restored backup, the turn's number may come to mean another turn.
+    await this.#stream.request({ act: action, turn: turns.get(seat)?.seq }, true, (joined) => Number(joined.seq) < seq);
   }
 
   async hints() {
@@ -96,7 +90,8 @@ export class Session {
     if (this.#offer.commitment !== commitment) this.#offer = { commitment, entropy: freshEntropy() };
     const offer = this.#offer;
     if (occupantOf(this.table, seat)?.trustee) await this.setTrustee(false);
-    await this.#stream.request({ ready: true, entropy: offer.entropy }, true, commitment);
+    const request = { ready: true, entropy: offer.entropy };
+    await this.#stream.request(request, true, (joined) => joined.table.commitment !== commitment);
     witnessReady({ ...offer, tableId, seq, playerId: this.#playerId });
   }
 
@@ -123,8 +118,14 @@ export class Session {
     await this.#stream.request({ removeBot: { seat } }, false);
   }
 
+  /** @param {number} seat */
+  async removePlayer(seat) {
+    await this.#stream.request({ removePlayer: { seat } }, false);
+  }
+
   /** Gives up the seat. With no connection the page goes anyway, and the server's clocks free the seat. */
   async leave() {
+    this.#leaving = true;
     if (this.table.seat) await this.#stream.request({ leave: {} }, false).catch(() => {});
     this.close();
   }
@@ -134,25 +135,88 @@ export class Session {
     this.#end(undefined);
   }
 
+  #connect() {
+    let tries = 0;
+    return new PlayStream({
+      join: () => ({ token: this.#token, ...this.#destination() }),
+      joined: (joined) => this.#arrive(joined),
+      event: (event) => this.#receive(event),
+      dropped: (opened) =>
+        this.#opening && ++tries >= TRIES_TO_OPEN
+          ? this.#end(opened ? Refused.unreachable() : new Refused({ message: t.noSocket }))
+          : this.#announce({}),
+      ended: (cause) => {
+        const seatLost = current === this && refusedWith(cause, "NOT_AT_TABLE", "PRIVATE_TABLE");
+        return seatLost ? this.#recoverSeat() : this.#end(cause);
+      },
+    });
+  }
+
+  /** @returns {Api.Join} */
+  #destination() {
+    const { id, code, seq, seat } = this.table;
+    if (!code) return { waitForReady: true, ...this.target };
+    if (!seat || this.#sitsAgain) return { code, afterSeq: seq, watch: !seat };
+    // Release 1 knows no `resume`, but by id it lets nobody into a private table.
+    return { tableId: id, afterSeq: seq, resume: true };
+  }
+
+  /** Among friends, a seat that lapsed while the phone slept is taken again. One that the host freed is not. */
+  async #recoverSeat() {
+    const left = await findDeparture(this.table, this.#token);
+    if (current !== this) return;
+    if (!left?.timedOut || this.table.public || this.table.readySeconds) return this.#loseSeat(left);
+    this.#sitsAgain = true;
+    this.#stream = this.#connect();
+  }
+
+  /** @param {Api.EventKinds["left"] | undefined} left */
+  #loseSeat(left) {
+    this.#end(this.#leaving ? undefined : new Refused({ message: left?.timedOut ? t.seatLost : t.removed }));
+  }
+
+  /** @param {Api.Joined} joined */
+  #arrive(joined) {
+    const { table } = this;
+    this.#playerId = joined.player.id ?? "";
+    this.#sitsAgain = false;
+    Object.assign(table, { seat: joined.seat ?? 0, code: joined.table.code, id: joined.table.tableId });
+    // The server was restored from a backup, and a snapshot follows.
+    if (Number(joined.seq) < table.seq) {
+      forgetPromisesAfter(table.id, Number(joined.seq));
+      table.seq = 0;
+    }
+    this.#catchingUpTo = joined;
+    this.#catchUp(joined);
+  }
+
   /** @param {Api.Event} event */
   #receive(event) {
     applyEvent(this.table, event);
-    const { settled, turnStarted, left, closed } = event;
+    const { settled, turnStarted, left, closed, chatted } = event;
     if (settled) witnessResult(this.table.id, this.table.seq, settled.gameId);
     if (this.#catchingUpTo) return this.#catchUp(this.#catchingUpTo);
     if (closed) return this.#end(new Refused({ message: t.tableClosed }));
-    if (left?.seat === this.table.seat)
-      return this.#end(left.timedOut ? new Refused({ message: t.seatLost }) : undefined);
-    if (turnStarted?.seconds) {
-      this.clockSkew = Date.parse(turnStarted.deadline) - turnStarted.seconds * 1000 - Date.now();
-    }
+    if (left?.seat === this.table.seat) return this.#loseSeat(left);
+    if (turnStarted) this.#stream.clock.guess(turnStarted);
+    if (!chatted && mayRunReadyClock(this.table)) this.#askForReadyClock();
     this.#announce({ event });
+  }
+
+  /** No event says when the ready clock starts. */
+  async #askForReadyClock() {
+    const reply = await call("MatchService/GetTable", { tableId: this.table.id }, this.#token).catch(() => undefined);
+    if (!reply || Number(reply.seq) < this.#readyClockSeq) return;
+    this.#readyClockSeq = Number(reply.seq);
+    this.table.readyBy = reply.table.readyBy;
+    this.#announce({});
   }
 
   /** @param {Api.Joined} joined */
   #catchUp(joined) {
     if (this.table.seq < Number(joined.seq ?? 0)) return;
     this.#catchingUpTo = undefined;
+    this.#readyClockSeq = Number(joined.seq);
     applyRoom(this.table, joined.table);
     if (this.#opening) {
       const previous = current;

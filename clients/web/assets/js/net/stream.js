@@ -1,10 +1,11 @@
 import { language, t } from "../text/index.js";
-import { Code, Refused } from "./rpc.js";
+import { ServerClock } from "./clock.js";
+import { Code, Refused, socketRefusal } from "./rpc.js";
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 4000;
 const REPLY_MS = 10_000;
-const QUIET_MS = 45_000;
+const PING_MS = 15_000;
 const JOIN_ID = "join";
 const CLOSED_NORMALLY = 1000;
 /** The server closes with this plus the gRPC code. */
@@ -16,13 +17,13 @@ const FINAL_CODES = [Code.not_found, Code.permission_denied, Code.unauthenticate
  * @property {() => Api.Join} join the request that opens each connection
  * @property {(joined: Api.Joined) => void} joined
  * @property {(event: Api.Event) => void} event
- * @property {() => void} dropped the connection is lost, and a new one is on its way
+ * @property {(opened: boolean) => void} dropped the connection is lost or never opened, and a new one is on its way
  * @property {(cause: Refused) => void} ended there will be no new one
  *
  * @typedef {object} Pending
  * @property {string} frame
  * @property {boolean} repeatable
- * @property {string} [commitment]
+ * @property {(joined: Api.Joined) => boolean} [isOutdated]
  * @property {(response: Api.PlayResponse) => void} resolve
  * @property {(error: Refused) => void} reject
  */
@@ -31,16 +32,23 @@ const FINAL_CODES = [Code.not_found, Code.permission_denied, Code.unauthenticate
 export class PlayStream {
   /** Whether the present connection has joined its table. */
   online = false;
+  clock = new ServerClock();
   #listener;
   /** @type {WebSocket | undefined} */
   #socket;
   /** @type {Map<string, Pending>} */
   #pending = new Map();
+  #opened = false;
   #hasJoined = false;
+  /** The join that the present connection began with. @type {Api.Join} */
+  #join = {};
+  /** Release 1 servers refuse a join that has `resume`. */
+  #knowsResume = true;
   #requests = 0;
   #failures = 0;
-  /** The next step if nothing is heard: to reconnect, to probe, or to give this socket up. */
+  /** The next step if nothing is heard: to reconnect, or to give this socket up. */
   #timer = 0;
+  #pinger = setInterval(() => this.#ping(), PING_MS);
   #lifetime = new AbortController();
 
   /** @param {Listener} listener */
@@ -57,15 +65,15 @@ export class PlayStream {
    * Resolves with the reply, or rejects with the refusal.
    * @param {object} request
    * @param {boolean} [repeatable] whether it is safe to send again when the reply was lost
-   * @param {string} [commitment] the deal that it is meant for; it is not sent again after that game
+   * @param {(joined: Api.Joined) => boolean} [isOutdated] whether the table has moved on too far to send it again
    * @returns {Promise<Api.PlayResponse>}
    */
-  request(request, repeatable = true, commitment = undefined) {
+  request(request, repeatable = true, isOutdated = undefined) {
     return new Promise((resolve, reject) => {
       if (this.#lifetime.signal.aborted || !(this.online || repeatable)) throw Refused.unreachable();
       const requestId = String(++this.#requests);
       const frame = JSON.stringify({ ...request, requestId });
-      this.#pending.set(requestId, { frame, repeatable, commitment, resolve, reject });
+      this.#pending.set(requestId, { frame, repeatable, isOutdated, resolve, reject });
       if (!this.online) return;
       this.#socket?.send(frame);
       if (this.#pending.size === 1) this.#watch();
@@ -74,6 +82,7 @@ export class PlayStream {
 
   close() {
     this.#lifetime.abort();
+    clearInterval(this.#pinger);
     this.#disconnect();
     for (const { reject } of this.#pending.values()) reject(Refused.cancelled());
     this.#pending.clear();
@@ -84,9 +93,13 @@ export class PlayStream {
     url.protocol = url.protocol.replace("http", "ws");
     const socket = new WebSocket(url);
     this.#socket = socket;
+    this.#opened = false;
     this.#after(REPLY_MS, () => this.#retry());
     socket.onopen = () => {
       const join = this.#listener.join();
+      if (!this.#knowsResume) delete join.resume;
+      this.#opened = true;
+      this.#join = join;
       // A quick match answers only once it has found a table.
       if (join.quickMatch) clearTimeout(this.#timer);
       socket.send(JSON.stringify({ join, requestId: JOIN_ID }));
@@ -97,7 +110,14 @@ export class PlayStream {
       if (code === CLOSED_NORMALLY) this.#end({ message: t.tableClosed });
       else if (FINAL_CODES.includes(status)) this.#end({ message: reason, code: status });
       else this.#retry();
+      if (!this.#opened) this.#checkOrigin();
     };
+  }
+
+  /** Trying again cannot help with a refused origin, and the server's message says what would. */
+  async #checkOrigin() {
+    const refusal = await socketRefusal();
+    if (refusal && !this.#opened && !this.#lifetime.signal.aborted) this.#end(refusal);
   }
 
   /** @param {Api.PlayResponse} response */
@@ -108,10 +128,15 @@ export class PlayStream {
     const crowded = refused?.code === Code.resource_exhausted && this.#hasJoined && !this.online;
     if (unavailable || crowded) {
       this.#retry();
+    } else if (refused?.reason === "BAD_REQUEST" && !this.online && this.#join.resume) {
+      this.#knowsResume = false;
+      this.#retry();
     } else if (refused && !this.online) {
       this.#end(refused);
     } else if (joined) {
       this.online = this.#hasJoined = true;
+      this.#knowsResume = Boolean(joined.serverTime);
+      this.clock.set(joined.serverTime);
       this.#resend(joined);
       this.#watch();
       this.#listener.joined(joined);
@@ -128,8 +153,8 @@ export class PlayStream {
 
   /** @param {Api.Joined} joined */
   #resend(joined) {
-    for (const [requestId, { frame, commitment, reject }] of this.#pending) {
-      if (commitment && commitment !== joined.table.commitment) {
+    for (const [requestId, { frame, isOutdated, reject }] of this.#pending) {
+      if (isOutdated?.(joined)) {
         this.#pending.delete(requestId);
         reject(Refused.cancelled());
       } else {
@@ -140,13 +165,20 @@ export class PlayStream {
 
   #watch() {
     if (this.#pending.size > 0) this.#after(REPLY_MS, () => this.#retry());
-    else this.#after(QUIET_MS, () => this.#probe());
+    else clearTimeout(this.#timer);
   }
 
-  /** Pages cannot ping. A hint changes nothing, and any answer to it shows that the line is up. */
   #probe() {
-    if (!this.#socket) this.#connect();
-    else if (this.online && this.#pending.size === 0) this.request({ hint: {} }).catch(() => {});
+    if (this.#socket) this.#ping();
+    else this.#connect();
+  }
+
+  /** Any answer shows that the line is up, even a release 1 server's refusal. */
+  async #ping() {
+    if (!this.online || this.#pending.size > 0) return;
+    const sent = performance.now();
+    const reply = await this.request({ ping: {} }, false).catch(() => undefined);
+    this.clock.set(reply?.pong?.serverTime, performance.now() - sent);
   }
 
   #retry() {
@@ -159,7 +191,7 @@ export class PlayStream {
     // The jitter keeps every page of a restarted server from coming back at once.
     const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LAST_RETRY_MS) * (0.5 + Math.random() / 2);
     this.#after(pause, () => this.#connect());
-    this.#listener.dropped();
+    this.#listener.dropped(this.#opened);
   }
 
   /** @param {Api.Refusal} cause */

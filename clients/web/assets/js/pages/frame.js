@@ -3,12 +3,12 @@ import { identity } from "../net/identity.js";
 import { currentSession, onSessionChange } from "../net/session.js";
 import { tableRoute } from "../table/enter.js";
 import { language, switchLanguage, t } from "../text/index.js";
+import { openAccount } from "../ui/account.js";
 import { h, patch } from "../ui/dom.js";
 import { openHelp } from "../ui/help.js";
 import { icon } from "../ui/icons.js";
 import { playerName } from "../ui/people.js";
 import { button } from "../ui/widgets.js";
-import { openAccount } from "./account.js";
 
 /**
  * The way back for a player who has wandered off from their seat.

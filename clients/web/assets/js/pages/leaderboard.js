@@ -1,6 +1,6 @@
 import { identity } from "../net/identity.js";
 import { call } from "../net/rpc.js";
-import { t, winRate } from "../text/index.js";
+import { dateTime, t, winRate } from "../text/index.js";
 import { fill, h } from "../ui/dom.js";
 import { avatar, playerLink } from "../ui/people.js";
 import { pager, score, segmented } from "../ui/widgets.js";
@@ -28,9 +28,11 @@ function standings(query) {
   const rows = h("tbody", {});
   const own = h("tfoot", {});
   const empty = h("p", { class: "empty", hidden: true }, ranked ? t.noRankedGames : t.noGamesInPeriod);
+  const ends = h("p", { class: "muted small" });
   const more = pager(async (pageToken) => {
     const request = { ...query, pageSize: PAGE_SIZE, pageToken };
-    const { entries = [], nextPageToken } = await call("LeaderboardService/GetLeaderboard", request);
+    const { entries = [], nextPageToken, endsAt } = await call("LeaderboardService/GetLeaderboard", request);
+    fill(ends, endsAt && t.boardEnds(dateTime(endsAt)));
     rows.append(...entries.map(row));
     empty.hidden = rows.childElementCount > 0;
     // A player who is further down still sees their own line.
@@ -50,7 +52,7 @@ function standings(query) {
       headings.map((heading) => heading && h("th", {}, heading)),
     ),
   );
-  return [h("table", { class: "scores standings" }, head, rows, own), empty, more];
+  return [h("table", { class: "scores standings" }, head, rows, own), empty, more, ends];
 }
 
 /**

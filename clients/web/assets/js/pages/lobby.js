@@ -1,15 +1,16 @@
+import { parseAddress } from "../address.js";
 import { SEATS } from "../game/table.js";
 import { becomeGuest, identity } from "../net/identity.js";
 import { call } from "../net/rpc.js";
 import { recall, remember } from "../storage.js";
 import { enter, quickMatch } from "../table/enter.js";
 import { describeRules, t } from "../text/index.js";
+import { nameInput } from "../ui/account.js";
 import { cardFace } from "../ui/cards.js";
 import { h, patch } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatar, playerName } from "../ui/people.js";
 import { attempt, button, field, segmented } from "../ui/widgets.js";
-import { nameInput } from "./account.js";
 import { frame } from "./frame.js";
 import { openNewTable } from "./new-table.js";
 
@@ -103,8 +104,10 @@ function codeForm(go) {
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    // A whole invitation link may be pasted too.
-    attempt(() => go({ code: code.value.trim().replace(/.*\//, "") }));
+    const link = parseAddress(code.value);
+    if (link.name === "replay") location.hash = `#/replay/${link.id}`;
+    // The server finds the code in anything that is no link.
+    else attempt(() => go(link.atTable ? { code: link.id, watch: link.name === "watch" } : { code: code.value }));
   };
   return h("form", { class: "join", onsubmit }, code, h("button", { class: "button" }, t.join));
 }

@@ -105,7 +105,12 @@ class Replay {
 
   /** @param {Step} step */
   #headline({ move, shown, landlord, deal }) {
-    if (move) return [playerName(this.#player(move.seat)), h("b", {}, actionText(shown.get(move.seat) ?? {}))];
+    if (move) {
+      const player = this.#player(move.seat);
+      const standIn = move.by === "ACTOR_CLOCK" ? t.timedOut : move.by === "ACTOR_BOT" && !player.bot && t.onTrustee;
+      const action = h("b", {}, actionText(shown.get(move.seat) ?? {}));
+      return [playerName(player), action, standIn && h("span", { class: "tag" }, standIn)];
+    }
     return [h("i", {}, landlord ? t.isLandlord(nameOf(this.#player(landlord))) : deal > 1 ? t.redeal : t.dealt)];
   }
 

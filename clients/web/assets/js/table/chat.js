@@ -31,11 +31,19 @@ export class Chat {
   /** @param {Api.Event} [event] */
   draw(event) {
     const { chat, seat } = this.#session.table;
-    if (event?.chatted && event.chatted.seat !== seat && this.element.hidden) this.toggle.classList.add("unread");
+    const incoming = event?.announced || (event?.chatted && event.chatted.seat !== seat);
+    if (incoming && this.element.hidden) this.toggle.classList.add("unread");
     patch(this.#log, chat.at(-1)?.seq, () => {
       queueMicrotask(() => this.#scrollToEnd());
       return chat.map((line) =>
-        h("p", { class: line.seat === seat && "own" }, h("bdi", { class: "name" }, line.name), h("bdi", {}, line.text)),
+        line.seat
+          ? h(
+              "p",
+              { class: line.seat === seat && "own" },
+              h("bdi", { class: "name" }, line.name),
+              h("bdi", {}, line.text),
+            )
+          : h("p", {}, h("span", { class: "tag gold" }, t.announcement), " ", h("bdi", {}, line.text)),
       );
     });
   }

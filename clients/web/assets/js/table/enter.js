@@ -4,8 +4,8 @@ import { isRunning } from "../game/table.js";
 import { identity } from "../net/identity.js";
 import { call, Refused, refusedWith } from "../net/rpc.js";
 import { currentSession, Session } from "../net/session.js";
-import { askForName } from "../pages/account.js";
 import { t } from "../text/index.js";
+import { askForName } from "../ui/account.js";
 import { cardBack } from "../ui/cards.js";
 import { fill, h } from "../ui/dom.js";
 import { ask, button, openDialog } from "../ui/widgets.js";
@@ -58,8 +58,8 @@ async function leaveAndJoin(tableId, target, signal) {
   const answer = !target.watch && onlyBotsWait() ? "leave" : await ask(t.alreadySeated, t.oneSeatOnly, answers);
   if (answer === "back") return Session.open({});
   if (answer !== "leave") throw Refused.cancelled();
-  await call("MatchService/LeaveTable", { tableId }, identity()?.token);
-  if (currentSession()?.table.id === tableId) currentSession()?.close();
+  if (currentSession()?.table.id === tableId) await currentSession()?.leave();
+  else await call("MatchService/LeaveTable", { tableId });
   return join(target, signal);
 }
 
@@ -93,7 +93,7 @@ export async function quickMatch() {
   );
   // The queue may have found a table a moment before, and then that game goes ahead.
   const cancel = async () => {
-    const reply = await call("MatchService/CancelQuickMatch", {}, identity()?.token).catch(() => undefined);
+    const reply = await call("MatchService/CancelQuickMatch", {}).catch(() => undefined);
     search.abort();
     if (reply && !reply.cancelled) await enter({}).catch(() => {});
   };

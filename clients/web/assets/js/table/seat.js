@@ -1,11 +1,11 @@
 import { highFirst, parseCards } from "../game/cards.js";
-import { isRunning, occupantOf } from "../game/table.js";
+import { isRunning, occupantOf, readyDeadline } from "../game/table.js";
 import { t } from "../text/index.js";
 import { actionView, cardBack, cardRow } from "../ui/cards.js";
 import { h, patch } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { avatar, playerName, roleOf } from "../ui/people.js";
-import { button, iconButton, score } from "../ui/widgets.js";
+import { avatar, nameOf, playerName, roleOf } from "../ui/people.js";
+import { ask, button, iconButton, score } from "../ui/widgets.js";
 import { clock } from "./clock.js";
 
 const FEW_CARDS = 2;
@@ -13,7 +13,7 @@ const BUBBLE_MS = 5000;
 /** Plays whose shape is plain at a glance get no caption. */
 const PLAIN_KINDS = ["KIND_SINGLE", "KIND_PAIR", "KIND_TRIPLE"];
 
-/** One place at the table: who sits there, and the spot in front of them. */
+/** One seat at the table: who sits there, and the spot in front of them. */
 export class SeatView {
   #person = h("div", { class: "person" });
   #bubble = h("div", { class: "bubble-holder", "aria-hidden": "true" });
@@ -40,7 +40,7 @@ export class SeatView {
     const [cardsLeft, doubling] = running ? [table.cardsLeft[this.seat - 1], table.doubles[this.seat - 1]] : [];
     this.element.classList.toggle("active", table.turns.has(this.seat));
     this.element.classList.toggle("away", Boolean(occupant?.offline || occupant?.left));
-    patch(this.#person, [occupant, role, cardsLeft, doubling, running], () =>
+    patch(this.#person, [occupant, role, cardsLeft, doubling, running, table.hostSeat], () =>
       occupant ? this.#occupied(occupant, role, cardsLeft, doubling) : this.#vacant(),
     );
     this.#drawSpot(cardsOut, Boolean(occupant?.ready));
@@ -61,15 +61,16 @@ export class SeatView {
    */
   #occupied({ player, total, offline, trustee, left }, role, cardsLeft, doubling = 1) {
     const { table } = this.#session;
-    const removable = player.bot && table.seat > 0 && !role && !isRunning(table);
-    const states = left ? [t.hasLeft] : [offline && t.offline, trustee && t.onTrustee];
+    const removable = table.seat > 0 && this.seat !== table.seat && !role && !isRunning(table);
+    const isHost = this.seat === table.hostSeat && !isRunning(table);
+    const states = left ? [t.hasLeft] : [isHost && t.host, offline && t.offline, trustee && t.onTrustee];
     return [
       h(
         "div",
         { class: "portrait" },
         avatar(player, role),
         role && h("span", { class: `role ${role}`, "aria-hidden": "true" }, t.roles[role]),
-        removable && iconButton("close", t.removeBot, () => this.#session.removeBot(this.seat)),
+        removable && this.#removeButton(player),
       ),
       h("div", { class: "plate" }, playerName(player), score(total)),
       h(
@@ -92,6 +93,20 @@ export class SeatView {
     ];
   }
 
+  /** @param {Api.Player} player */
+  #removeButton(player) {
+    const session = this.#session;
+    if (player.bot) return iconButton("close", t.removeBot, () => session.removeBot(this.seat));
+    const label = t.removePlayer(nameOf(player));
+    const remove = async () => {
+      const answer = await ask(label, t.removeNote, { keep: t.cancel, remove: t.remove });
+      // Somebody else may have taken the seat while the question was up.
+      const stillThere = occupantOf(session.table, this.seat)?.player.id === player.id;
+      if (answer === "remove" && stillThere) await session.removePlayer(this.seat);
+    };
+    return session.table.seat === session.table.hostSeat && iconButton("close", label, remove);
+  }
+
   #vacant() {
     if (!this.#session.table.seat)
       return [h("span", { class: "avatar vacant" }), h("div", { class: "plate" }, t.freeSeat)];
@@ -109,7 +124,10 @@ export class SeatView {
     const turn = table.turns.get(this.seat);
     const shown = table.shown.get(this.seat);
     const unplayed = own ? [] : parseCards(table.result?.hands?.[this.seat - 1]);
-    if (!cardsOut) {
+    const readyBy = readyDeadline(table, this.seat);
+    if (!cardsOut && readyBy) {
+      patch(this.spot, readyBy, () => !own && clock(readyBy));
+    } else if (!cardsOut) {
       patch(this.spot, ready, () => ready && !own && h("span", { class: "call" }, icon("check"), t.isReady));
     } else if (turn) {
       patch(this.spot, turn, () => !own && clock(turn.deadline));

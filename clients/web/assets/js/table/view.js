@@ -1,5 +1,5 @@
 import { highFirst, isJoker, ofRank, RANKS } from "../game/cards.js";
-import { isRunning, occupantOf, unseenCards } from "../game/table.js";
+import { isRunning, occupantOf, readyDeadline, unseenCards } from "../game/table.js";
 import { recall, remember } from "../storage.js";
 import { describeRules, t } from "../text/index.js";
 import { cardBack, cardRow, rankLabel } from "../ui/cards.js";
@@ -8,7 +8,7 @@ import { openHelp } from "../ui/help.js";
 import { icon } from "../ui/icons.js";
 import { ask, button, iconButton } from "../ui/widgets.js";
 import { Chat } from "./chat.js";
-import { tickClocks } from "./clock.js";
+import { clock, tickClocks } from "./clock.js";
 import { Controls } from "./controls.js";
 import { Effects } from "./effects.js";
 import { Hand } from "./hand.js";
@@ -43,6 +43,7 @@ export class TableView {
   #sheet = h("div", { class: "sheet-holder" });
   #cover = h("div", { class: "hand-cover" });
   #connection = h("p", { class: "connection", role: "status" });
+  #readyWarning = h("div", { class: "ready-warning", role: "alert" });
   #counterToggle = iconButton("counter", t.counter, () =>
     this.#change(() => remember("counter", !recall("counter", true))),
   );
@@ -79,6 +80,7 @@ export class TableView {
       h("footer", { class: "bottom-bar" }, near.element, this.#stakes, this.#trusteeToggle, this.#chat.toggle),
       this.#sheet,
       this.#effects.element,
+      this.#readyWarning,
       this.#connection,
     );
     this.element = h("div", { class: "table" }, h("div", { class: "stage-holder" }, stage), this.#chat.element);
@@ -99,13 +101,15 @@ export class TableView {
     this.#drawToggles();
     this.#drawSheet(result, event);
     patch(this.#connection, online, () => !online && t.reconnecting);
+    const readyBy = online && readyDeadline(table, table.seat);
+    patch(this.#readyWarning, readyBy, () => readyBy && [clock(readyBy), t.getReady]);
     this.tick();
     if (event) this.#effects.react(table, event);
     if (event?.chatted) this.#seats.find(({ seat }) => seat === event.chatted?.seat)?.say(event.chatted.text);
   }
 
   tick() {
-    tickClocks(this.element, Date.now() + this.session.clockSkew);
+    tickClocks(this.element, this.session.now());
   }
 
   /**

@@ -21,7 +21,7 @@ SIDEWAYS = {"viewport": {"width": 667, "height": 340}, "is_mobile": True, "has_t
 CORNER = {"x": 14, "y": 22}
 
 
-class Visitor:
+class PageUser:
     def __init__(self, context, server, route):
         self.page = page = context.new_page()
         self.origin = server.url.replace("127.0.0.1", HOST)
@@ -128,19 +128,19 @@ class Visitor:
         ]
 
 
-def play(visitors, until):
-    """Has each visitor take their turns until the condition holds."""
+def play(users, until):
+    """Has each user take their turns until the condition holds."""
     deadline = time.monotonic() + GAME_SECONDS
     while not until():
         assert time.monotonic() < deadline, "the game did not get there"
-        due = next((visitor for visitor in visitors if visitor.turn.locator(".hint").count()), None)
+        due = next((user for user in users if user.turn.locator(".hint").count()), None)
         if due:
             due.take_turn()
         else:
-            visitors[0].page.wait_for_timeout(30)
+            users[0].page.wait_for_timeout(30)
 
 
-def play_to_the_end(*visitors):
-    play(visitors, until=lambda: all(visitor.result.count() for visitor in visitors))
-    for visitor in visitors:
-        expect(visitor.result).to_be_visible()
+def play_to_the_end(*users):
+    play(users, until=lambda: all(user.result.count() for user in users))
+    for user in users:
+        expect(user.result).to_be_visible()

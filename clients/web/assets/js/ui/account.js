@@ -1,9 +1,9 @@
 import { becomeGuest, forgetIdentity, identity, register, signIn } from "../net/identity.js";
 import { Refused } from "../net/rpc.js";
 import { t } from "../text/index.js";
-import { fill, h } from "../ui/dom.js";
-import { avatar, playerName } from "../ui/people.js";
-import { ask, button, field, form, openDialog, segmented } from "../ui/widgets.js";
+import { fill, h } from "./dom.js";
+import { avatar, playerName } from "./people.js";
+import { ask, button, field, form, openDialog, segmented } from "./widgets.js";
 
 /** A name to start from, so that a newcomer need not type before playing. */
 const SUGGESTED_NAME = t.guestName(100 + Math.floor(Math.random() * 900));
