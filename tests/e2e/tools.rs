@@ -11,7 +11,14 @@ use tokio::process::Command;
 use crate::{DDZ, cluster};
 
 async fn ddz(server: &str, args: &[&str]) -> Output {
-    Command::new(DDZ).args(args).args(["--server", server]).kill_on_drop(true).output().await.unwrap()
+    Command::new(DDZ)
+        .env("LC_ALL", "C")
+        .args(args)
+        .args(["--server", server])
+        .kill_on_drop(true)
+        .output()
+        .await
+        .unwrap()
 }
 
 fn printed(output: Output) -> String {
@@ -59,6 +66,17 @@ async fn load_plays_real_games_that_replay_shows_saves_and_verifies() {
     assert!(complaint(ddz(&nowhere, &["load"]).await).contains("cannot reach"));
     let unknown = uuid::Uuid::now_v7().to_string();
     assert!(complaint(ddz(&url, &["replay", &unknown]).await).contains("no finished game"));
+
+    // A link names its server, which counts for more than DDZ_SERVER and for less than --server.
+    let id = &game.game_id;
+    let pasted = format!("看这局：{url}/?from=chat#/replay/{id}。");
+    let mut in_chinese = Command::new(DDZ);
+    in_chinese.args(["replay", &pasted]).env("DDZ_SERVER", &nowhere).env("LC_ALL", "zh_CN.UTF-8");
+    let told = printed(in_chinese.output().await.unwrap());
+    assert!(told.contains(id) && told.contains("成为地主"), "{told}");
+    assert!(complaint(ddz(&nowhere, &["replay", &pasted]).await).contains("cannot reach"));
+    assert!(complaint(ddz(&url, &["replay", &unknown, "--lang", "zh"]).await).contains("无法获取对局"));
+    assert!(printed(ddz(&url, &["replay", &format!("“{id}”\u{200b}"), "--verify"]).await).contains("Verified."));
 
     let mut record: Value = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
     record["result"]["scores"][0]["delta"] = (game.scores[0].delta + 1).into();

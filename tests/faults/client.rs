@@ -1,30 +1,36 @@
-//! One player or spectator, who resumes and retries as docs/clients.md says, and keeps a diary.
+//! One player or spectator, who plays through the real client library and keeps a diary.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::error::Error;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use ddz_client::{Session, Timing, Update, request};
 use ddz_proto::v1::event::Kind;
-use ddz_proto::v1::match_service_client::MatchServiceClient;
 use ddz_proto::v1::play_request::{Join, Request, join::Target};
 use ddz_proto::v1::play_response::Response;
-use ddz_proto::v1::{Action, Event, PlayRequest, PlayResponse, Refusal};
+use ddz_proto::v1::{Action, Event, PlayRequest, Refusal};
+use ddz_wire::Language;
+use futures_util::future::OptionFuture;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
-use tokio_stream::wrappers::UnboundedReceiverStream;
+use tonic::Code;
 use tonic::transport::Endpoint;
-use tonic::{Code, Status};
 
 use crate::crowd::{Cue, Hall, Table};
 use crate::strategy;
 
-/// After this long without a reply, the client tries another replica.
-const REPLY_WAIT: Duration = Duration::from_secs(6);
-const LONGEST_PAUSE: Duration = Duration::from_secs(4);
+/// With no pings, so that only moves make a client look for another replica.
+const TIMING: Timing = Timing {
+    first_pause: Duration::from_millis(150),
+    longest_pause: Duration::from_secs(3),
+    reply_timeout: Some(Duration::from_secs(6)),
+    ping_interval: None,
+};
 /// Small, so that a client who stops reading really holds the server up.
 const WINDOW_BYTES: u32 = 1024;
 /// How often, per event, a rude client is rude.
@@ -68,100 +74,73 @@ pub struct Diary {
     pub finished: bool,
 }
 
-/// Why a stream is given up.
-enum Break {
-    Retry,
+/// Why a client stops following its table.
+enum Stop {
     Finished,
     Complain(String),
-}
-
-impl From<Status> for Break {
-    fn from(status: Status) -> Self {
-        let connection_broke = std::error::Error::source(&status).is_some();
-        if connection_broke || status.code() == Code::Unavailable {
-            Self::Retry
-        } else {
-            Self::Complain(status.to_string())
-        }
-    }
-}
-
-struct Line {
-    requests: UnboundedSender<PlayRequest>,
-    unanswered: usize,
-    reply_due: Instant,
-    /// The table's latest event at the time of joining, once known.
-    history_ends: Option<i64>,
-    said_ready: bool,
-}
-
-impl Line {
-    fn send(&mut self, request_id: impl ToString, turn: i64, request: Request) {
-        if self.unanswered == 0 {
-            self.reply_due = Instant::now() + REPLY_WAIT;
-        }
-        self.unanswered += 1;
-        let request =
-            PlayRequest { request_id: request_id.to_string(), turn, request: Some(request), ..Default::default() };
-        // A broken stream shows in the replies.
-        let _ = self.requests.send(request);
-    }
 }
 
 pub struct Client {
     hall: Arc<Hall>,
     table: Arc<Table>,
-    token: String,
+    session: Session,
     manner: Manner,
     rng: StdRng,
     diary: Diary,
     /// The last event applied.
     seq: i64,
+    /// Where the open stream started, or the next one will.
+    after_seq: i64,
+    /// While a stream is open, the table's latest event at the time of joining.
+    history_ends: Option<i64>,
     games: i32,
     in_game: bool,
+    said_ready: bool,
     on_trustee: bool,
     /// The open turn, its answer, and when to send that.
     turn: Option<(i64, Action, Instant)>,
-    /// An act that has had no reply, which is sent again blindly on the next stream.
-    in_doubt: Option<i64>,
 }
 
 impl Client {
     pub fn new(hall: Arc<Hall>, table: Arc<Table>, seat: i32, token: String, manner: Manner, number: u64) -> Self {
-        let rng = StdRng::seed_from_u64(hall.habits.seed << 32 | number);
-        let diary = Diary { seat, ..Diary::default() };
-        let (in_game, on_trustee) = (false, false);
+        let mut rng = StdRng::seed_from_u64(hall.habits.seed << 32 | number);
+        let (urls, mut replica_rng) = (hall.urls.clone(), StdRng::seed_from_u64(rng.random()));
+        let any_replica = move || {
+            let url = urls.choose(&mut replica_rng).unwrap().clone();
+            Endpoint::from_shared(url).unwrap().initial_stream_window_size(WINDOW_BYTES).connect_lazy()
+        };
+        let watch = seat == 0;
+        let target = if watch { Target::Code(table.code.clone()) } else { Target::TableId(table.id.clone()) };
+        let join = Join { token, target: Some(target), watch, ..Default::default() };
         Self {
             hall,
             table,
-            token,
+            session: Session::new(any_replica, join, Language::English, TIMING),
             manner,
             rng,
-            diary,
+            diary: Diary { seat, ..Diary::default() },
             seq: 0,
+            after_seq: 0,
+            history_ends: None,
             games: 0,
-            in_game,
-            on_trustee,
+            in_game: false,
+            said_ready: false,
+            on_trustee: false,
             turn: None,
-            in_doubt: None,
         }
     }
 
     pub async fn run(mut self) -> Diary {
         let mut cue = self.hall.cue.subscribe();
-        let mut pause = LONGEST_PAUSE;
         while *cue.wait_for(|cue| *cue != Cue::StayAway).await.unwrap() != Cue::GiveUp {
-            let seq = self.seq;
-            let why = tokio::select! {
-                Err(why) = self.sit(pause) => why,
-                _ = cue.wait_for(|cue| matches!(cue, Cue::StayAway | Cue::GiveUp)) => Break::Retry,
+            let stop = tokio::select! {
+                Err(stop) = self.follow() => Some(stop),
+                _ = cue.wait_for(|cue| matches!(cue, Cue::StayAway | Cue::GiveUp)) => None,
             };
-            match why {
-                Break::Retry if self.cue() == Cue::StayAway => pause = LONGEST_PAUSE,
-                Break::Retry if self.seq > seq => pause = Duration::from_millis(200),
-                Break::Retry => pause = (2 * pause).clamp(Duration::from_millis(200), LONGEST_PAUSE),
-                Break::Finished => return Diary { finished: true, ..self.diary },
-                Break::Complain(complaint) => return Diary { complaint: Some(complaint), ..self.diary },
+            match stop {
+                None => self.hang_up(),
+                Some(Stop::Finished) => return Diary { finished: true, ..self.diary },
+                Some(Stop::Complain(complaint)) => return Diary { complaint: Some(complaint), ..self.diary },
             }
         }
         self.diary
@@ -171,57 +150,49 @@ impl Client {
         *self.hall.cue.borrow()
     }
 
-    /// Follows one stream, to any replica, until it has to be given up.
-    async fn sit(&mut self, pause: Duration) -> Result<(), Break> {
-        sleep(pause.mul_f64(self.rng.random_range(0.1..1.0))).await;
-        let rewind = if self.manner == Manner::Rewinds { self.rng.random_range(0..40) } else { 0 };
-        let after_seq = (self.seq - rewind).max(0);
-        let (requests, queue) = unbounded_channel();
-        let mut line =
-            Line { requests, unanswered: 0, reply_due: Instant::now(), history_ends: None, said_ready: false };
-        let watch = self.diary.seat == 0;
-        let target = if watch { Target::Code(self.table.code.clone()) } else { Target::TableId(self.table.id.clone()) };
-        let join = Join { token: self.token.clone(), target: Some(target), after_seq, watch, ..Default::default() };
-        line.send("join", 0, Request::Join(Box::new(join)));
-
-        let url = self.hall.urls.choose(&mut self.rng).unwrap().clone();
-        let channel = Endpoint::from_shared(url).unwrap().initial_stream_window_size(WINDOW_BYTES).connect_lazy();
-        let mut matches = MatchServiceClient::new(channel);
-        let call = timeout(REPLY_WAIT, matches.play(UnboundedReceiverStream::new(queue)));
-        let mut replies = call.await.map_err(|_| Break::Retry)??.into_inner();
-        self.diary.sittings.push(Sitting { after_seq, events: Vec::new() });
-
+    async fn follow(&mut self) -> Result<Infallible, Stop> {
+        // The crowd does not arrive all at once.
+        sleep(TIMING.longest_pause.mul_f64(self.rng.random_range(0.1..1.0))).await;
         let mut cue = self.hall.cue.subscribe();
         loop {
-            let caught_up = line.history_ends.is_some_and(|end| self.seq >= end);
+            let caught_up = self.history_ends.is_some_and(|end| self.seq >= end);
             if caught_up {
-                self.look_around(&mut line)?;
+                self.look_around()?;
             }
             let answer_at = self.answer_at().filter(|_| caught_up);
             tokio::select! {
                 biased;
-                reply = replies.message() => {
-                    let reply = reply?.ok_or_else(|| Break::Complain("the stream ended with no error".to_owned()))?;
-                    self.on_reply(reply, &mut line).await?;
-                }
-                () = sleep_until(answer_at.unwrap_or(line.reply_due)), if answer_at.is_some() => self.answer(&mut line).await?,
-                () = sleep_until(line.reply_due), if line.unanswered > 0 => return Err(Break::Retry),
+                update = self.session.next() => self.on_update(update).await?,
+                Some(()) = OptionFuture::from(answer_at.map(sleep_until)) => self.answer().await,
                 _ = cue.changed() => {}
             }
         }
     }
 
+    fn hang_up(&mut self) {
+        let unconfirmed = self.session.disconnect();
+        self.between_streams(unconfirmed);
+    }
+
+    fn between_streams(&mut self, unconfirmed: Vec<PlayRequest>) {
+        let rewind = if self.manner == Manner::Rewinds { self.rng.random_range(0..40) } else { 0 };
+        (self.after_seq, self.history_ends) = ((self.seq - rewind).max(0), None);
+        self.session.resume_after(self.after_seq);
+        // These are acts that name no turn. Sending them blindly is the fault that such a run is there to show.
+        unconfirmed.into_iter().for_each(|act| self.session.send(act));
+    }
+
     /// Does what the table's state calls for, turns apart.
-    fn look_around(&mut self, line: &mut Line) -> Result<(), Break> {
+    fn look_around(&mut self) -> Result<(), Stop> {
         if std::mem::take(&mut self.on_trustee) {
-            line.send("trustee", 0, Request::Trustee(false));
+            self.session.send(request(Request::Trustee(false)));
         }
         if self.in_game {
-            line.said_ready = false;
+            self.said_ready = false;
         } else if !self.table.plays_game(self.games + 1, self.cue()) {
-            return Err(Break::Finished);
-        } else if self.diary.seat != 0 && !std::mem::replace(&mut line.said_ready, true) {
-            line.send("ready", 0, Request::Ready(true));
+            return Err(Stop::Finished);
+        } else if self.diary.seat != 0 && !std::mem::replace(&mut self.said_ready, true) {
+            self.session.send(request(Request::Ready(true)));
         }
         Ok(())
     }
@@ -231,71 +202,73 @@ impl Client {
         if self.cue() == Cue::Finish { Some(Instant::now()) } else { (self.manner != Manner::Dozes).then_some(*at) }
     }
 
-    async fn answer(&mut self, line: &mut Line) -> Result<(), Break> {
+    async fn answer(&mut self) {
         let (turn, action, _) = self.turn.take().expect("an answer was due");
         let previous = self.diary.intents.last_key_value().map(|(turn, _)| *turn);
         self.diary.intents.insert(turn, action);
-        self.in_doubt = Some(turn);
         match self.manner {
-            Manner::Repeats => previous.into_iter().chain([turn, turn]).for_each(|turn| self.send_act(turn, line)),
-            _ => self.send_act(turn, line),
+            Manner::Repeats => previous.into_iter().chain([turn, turn]).for_each(|turn| self.send_act(turn)),
+            _ => self.send_act(turn),
         }
         if self.manner == Manner::HangsUp && self.is_rude(5.0) {
             // About as long as the request takes to arrive, so that it may or may not.
             sleep(Duration::from_millis(self.rng.random_range(0..4))).await;
-            return Err(Break::Retry);
+            self.hang_up();
         }
-        Ok(())
     }
 
-    fn send_act(&self, turn: i64, line: &mut Line) {
+    /// The request's id is its turn, even when the request does not name that.
+    fn send_act(&mut self, turn: i64) {
+        let act = request(Request::Act(self.diary.intents[&turn].clone()));
         let named = if self.hall.habits.names_turns { turn } else { 0 };
-        line.send(turn, named, Request::Act(self.diary.intents[&turn].clone()));
+        self.session.send(PlayRequest { request_id: turn.to_string(), turn: named, ..act });
     }
 
     fn is_rude(&mut self, weight: f64) -> bool {
         self.cue() == Cue::Play && self.rng.random_bool(RUDENESS * weight)
     }
 
-    async fn on_reply(&mut self, reply: PlayResponse, line: &mut Line) -> Result<(), Break> {
-        if !reply.request_id.is_empty() {
-            (line.unanswered, line.reply_due) = (line.unanswered - 1, Instant::now() + REPLY_WAIT);
-        }
-        let turn = reply.request_id.parse::<i64>().ok();
-        match reply.response.expect("a reply has a kind") {
-            Response::Event(event) => return self.on_event(event, line).await,
-            Response::Joined(joined) if joined.seat != self.diary.seat => {
-                return Err(Break::Complain(format!("came back to seat {}", joined.seat)));
+    /// The session gets over much that a correct server never does, so each update is judged here.
+    async fn on_update(&mut self, update: Update) -> Result<(), Stop> {
+        match update {
+            Update::Event(event) => self.on_event(event).await,
+            Update::Joined(joined) if joined.seat != self.diary.seat => {
+                return Err(Stop::Complain(format!("came back to seat {}", joined.seat)));
             }
-            Response::Joined(joined) => {
-                line.history_ends = Some(joined.seq);
-                self.in_doubt.into_iter().for_each(|turn| self.send_act(turn, line));
-                self.on_trustee = joined
-                    .table
-                    .iter()
-                    .flat_map(|table| &table.seats)
-                    .any(|seat| seat.seat == joined.seat && seat.trustee);
-                return Ok(());
+            Update::Joined(joined) if joined.seq < self.seq => {
+                return Err(Stop::Complain(format!("saw event {}, and the table is back at {}", self.seq, joined.seq)));
             }
-            Response::Accepted(accepted) => self.diary.acknowledged.extend(turn.map(|turn| (turn, accepted.seq))),
-            Response::Refused(refusal) if refusal.code == Code::Unavailable as i32 => return Err(Break::Retry),
-            Response::Refused(refusal) if self.may_be_refused(&reply.request_id, turn, &refusal) => {}
-            other => return Err(Break::Complain(format!("request {:?} got {other:?}", reply.request_id))),
+            Update::Joined(joined) => {
+                self.diary.sittings.push(Sitting { after_seq: self.after_seq, events: Vec::new() });
+                (self.history_ends, self.said_ready) = (Some(joined.seq), false);
+                let mut seats = joined.table.iter().flat_map(|table| &table.seats);
+                self.on_trustee = seats.any(|seat| seat.seat == joined.seat && seat.trustee);
+            }
+            Update::Reply(asked, Response::Accepted(accepted)) => {
+                self.diary.acknowledged.extend(asked.request_id.parse().map(|turn| (turn, accepted.seq)));
+            }
+            Update::Reply(asked, Response::Refused(refusal)) if self.may_be_refused(&asked, &refusal) => {}
+            Update::Interrupted { cause, unconfirmed }
+                if cause.source().is_some() || cause.code() == Code::Unavailable =>
+            {
+                self.between_streams(unconfirmed);
+            }
+            other => return Err(Stop::Complain(format!("{other:?}"))),
         }
-        self.in_doubt.take_if(|doubted| Some(*doubted) == turn);
         Ok(())
     }
 
-    fn may_be_refused(&self, request_id: &str, turn: Option<i64>, refusal: &Refusal) -> bool {
-        match turn {
+    fn may_be_refused(&self, asked: &PlayRequest, refusal: &Refusal) -> bool {
+        match asked.request {
             // A turn may have gone to the clock, or lie in a game that is no longer held.
-            Some(_) => refusal.reason == "STALE_TURN" || !self.hall.habits.names_turns,
+            Some(Request::Act(_)) => refusal.reason == "STALE_TURN" || !self.hall.habits.names_turns,
             // An earlier ready, whose reply was lost, may have started the game.
-            None => request_id == "ready" && refusal.reason == "WRONG_PHASE",
+            Some(Request::Ready(_)) => refusal.reason == "WRONG_PHASE",
+            _ => false,
         }
     }
 
-    async fn on_event(&mut self, event: Event, line: &mut Line) -> Result<(), Break> {
+    async fn on_event(&mut self, event: Event) {
         if event.seq > self.seq {
             self.apply(&event);
             self.hall.events_seen.fetch_add(1, Relaxed);
@@ -303,15 +276,13 @@ impl Client {
         self.diary.sittings.last_mut().expect("a stream is open").events.push(event);
         let manner = self.manner;
         let deaf_for = match manner {
-            Manner::HangsUp | Manner::Rewinds if self.is_rude(0.5) => return Err(Break::Retry),
+            Manner::HangsUp | Manner::Rewinds if self.is_rude(0.5) => return self.hang_up(),
             Manner::StopsReading if self.is_rude(1.0) => Duration::from_millis(self.rng.random_range(1000..8000)),
             Manner::NeverReads => Duration::MAX,
-            _ => return Ok(()),
+            _ => return,
         };
         let mut cue = self.hall.cue.subscribe();
         let _ = timeout(deaf_for, cue.wait_for(|cue| *cue == Cue::Finish)).await;
-        line.reply_due = Instant::now() + REPLY_WAIT;
-        Ok(())
     }
 
     fn apply(&mut self, event: &Event) {

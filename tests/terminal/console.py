@@ -46,6 +46,9 @@ class Console:
     def type(self, keys):
         os.write(self._master, keys.encode())
 
+    def paste(self, text):
+        self.type(f"\x1b[200~{text}\x1b[201~")
+
     def read(self):
         """Takes in output until there is a pause in it, so that no frame is half drawn."""
         while select.select([self._master], [], [], 0.03)[0]:

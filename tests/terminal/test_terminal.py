@@ -10,22 +10,7 @@ import urllib.request
 
 import pytest
 
-from console import CTRL_C, CTRL_L, CTRL_T, ENTER, ESC, LEFT, TAB, UP, Console
-
-
-@pytest.fixture
-def play(ddz_bin, server, tmp_path):
-    """Starts `ddz play` with these flags, in a home of the test's own."""
-    consoles = []
-
-    def start(*flags, url=server.url, **env):
-        env = {"HOME": str(tmp_path), "TERM": "xterm-256color", "LANG": "en_US.UTF-8", **env}
-        consoles.append(Console([ddz_bin, "play", "--server", url, *flags], env))
-        return consoles[-1]
-
-    yield start
-    for console in consoles:
-        console.close()
+from console import CTRL_C, CTRL_L, CTRL_T, ENTER, ESC, LEFT, TAB, UP
 
 
 def call(server, method, token="", **request):
@@ -92,7 +77,8 @@ def test_a_newcomer_plays_a_game_through_a_server_crash(play, start_server):
         pass
     delta = console.expect(r"ana +landlord +([+-]\d+)")[1]
     console.expect("The promised seed and your entropy were revealed")
-    game_id = console.expect(r"ddz replay (\S+)")[1]
+    game_id, command_end = console.expect(r"ddz replay (\S+) --verify +\\\n(.*)").groups()
+    assert command_end.split() == ["--server", server.url]
     result = call(server, "MatchService/GetGame", gameId=game_id)["game"]["result"]
     assert int(result["scores"][0]["delta"]) == int(delta)
     assert len(result["reveal"]["entropy"][0]) == 32
@@ -261,6 +247,9 @@ def test_https(play, start_server, tmp_path):
     )
     url = f"https://{start_server('--tls-cert', cert, '--tls-key', key).address}"
     play("--name", "hal", url=url, SSL_CERT_FILE=str(cert)).expect("Play the bots")
+    saved_by_notepad = tmp_path / "notepad.pem"
+    saved_by_notepad.write_text(cert.read_text(), "utf-8-sig", newline="\r\n")
+    play(url=url, SSL_CERT_FILE=str(saved_by_notepad)).expect("Play the bots")
 
     distrustful = play(url=url)
     assert distrustful.exit_code() == 1

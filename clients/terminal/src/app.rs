@@ -5,64 +5,49 @@ use std::time::Instant;
 
 use anyhow::anyhow;
 use crossterm::event::KeyCode;
+use ddz_client::{Connection, Credentials, End, Identities, Identity, Session, Update, request};
 use ddz_proto::v1::play_request::join::Target;
 use ddz_proto::v1::play_request::{Join, Leave, Request};
-use ddz_proto::v1::{self, PlayRequest};
+use ddz_proto::v1::play_response::Response;
+use ddz_proto::v1::{self, PlayRequest, event::Kind};
 use ddz_wire::Language;
-use futures_util::future::BoxFuture;
-use futures_util::{FutureExt, TryFutureExt};
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, OptionFuture};
 use ratatui::Frame;
 use tonic::{Code, Status};
 
-use crate::identity::{Identities, Identity};
-use crate::link::{self, Link, Update};
+use crate::calls::{self, Reply};
+use crate::command::{Command, FormKind};
+use crate::input::Input;
 use crate::look::Look;
-use crate::pages::{self, Form, Leaderboard, Lobby, Menu, Page, Purpose};
-use crate::server::{Credentials, Server};
-use crate::table::TablePage;
-use crate::tty::Input;
-
-/// What a page asks the app to do.
-pub enum Wish {
-    Open(Purpose),
-    Identify(Credentials),
-    Join(Join),
-    Send(PlayRequest),
-    Leave,
-    /// Shows a page of the lobby, by its token.
-    Tables(String),
-    Board(v1::GetLeaderboardRequest),
-    Complain(String),
-    SwitchLanguage,
-    Back,
-    Quit,
-}
+use crate::pages::{self, Form, Leaderboard, Lobby, Menu, Page};
+use crate::table::{self, TablePage};
 
 /// What comes from the server.
-pub enum News {
-    Identified(Identity, Option<Target>),
-    Tables(v1::ListTablesResponse),
-    Board(v1::GetLeaderboardResponse, Option<v1::Entry>),
-    Failed(Status),
-    Link(Update),
+pub enum Incoming {
+    Reply(Result<Reply, Status>),
+    Room(Option<Box<v1::Table>>),
+    Session(Update),
 }
 
 pub struct App {
-    server: Server,
+    server: Connection,
     identities: Identities,
     look: Look,
     me: Option<Identity>,
     /// The table to go to once the player has a name.
-    invitation: Option<String>,
+    invitation: Option<Join>,
     /// It covers the table, if there is one.
     page: Option<Page>,
     table: Option<TablePage>,
-    link: Option<Link>,
+    session: Option<Session>,
     /// Whether to start the first game unasked, as soon as its commitment is seen.
     eager: bool,
     offline: bool,
     /// The one unary call under way. A new one replaces it, so no stale reply is shown.
-    call: Option<BoxFuture<'static, Result<News, Status>>>,
+    call: Option<BoxFuture<'static, Result<Reply, Status>>>,
+    /// The same, for the call that asks after the ready clock.
+    room_call: Option<BoxFuture<'static, Option<v1::Table>>>,
     notice: Option<String>,
     done: bool,
 }
@@ -70,40 +55,41 @@ pub struct App {
 impl App {
     /// Greets the server as the remembered or the named player, or else asks for a name.
     pub async fn start(
-        mut server: Server,
+        mut server: Connection,
         identities: Identities,
         look: Look,
         name: Option<String>,
-        invitation: Option<String>,
+        invitation: Option<Join>,
     ) -> anyhow::Result<Self> {
         let remembered = identities.recall(name.as_deref())?;
-        server.token = remembered.as_ref().map(|identity| identity.token.clone());
+        server.token = remembered.as_ref().map(|identity| identity.token.clone()).unwrap_or_default();
         let mut app = Self {
             server,
             identities,
             look,
             me: None,
             invitation,
-            page: Some(Page::Form(Form::new(Purpose::Guest, look, ""))),
+            page: Some(Page::Form(Form::new(FormKind::Guest, look, ""))),
             table: None,
-            link: None,
+            session: None,
             eager: false,
             offline: false,
             call: None,
+            room_call: None,
             notice: None,
             done: false,
         };
         let (credentials, name, registered) = match (remembered, name) {
             (Some(identity), _) => (Credentials::Renew, identity.name, identity.registered),
-            (None, Some(name)) => (Credentials::Guest { name: name.clone() }, name, false),
+            (None, Some(name)) => (Credentials::Guest(name.clone()), name, false),
             (None, None) => return Ok(app),
         };
-        match identify(app.server.clone(), credentials).await {
-            Ok(news) => app.on_news(news)?,
+        match calls::identify(app.server.clone(), credentials).await {
+            Ok(reply) => app.on_reply(reply)?,
             Err(status) if matches!(status.code(), Code::Unauthenticated | Code::AlreadyExists) => {
                 let has_password = registered || status.code() == Code::AlreadyExists;
-                let purpose = if has_password { Purpose::SignIn } else { Purpose::Guest };
-                app.page = Some(Page::Form(Form::new(purpose, look, &name)));
+                let kind = if has_password { FormKind::SignIn } else { FormKind::Guest };
+                app.page = Some(Page::Form(Form::new(kind, look, &name)));
                 app.notice = Some(status.message().to_owned());
             }
             Err(status) => return Err(anyhow!("{}: {}", app.server.address(), status.message())),
@@ -123,7 +109,10 @@ impl App {
                 let who = self.me.as_ref().map(|me| format!("{} · ", me.name)).unwrap_or_default();
                 pages::draw(page, frame, self.look, &(who + &self.server.address()), notice);
             }
-            (None, Some(table)) => table.draw(frame, self.look, notice),
+            (None, Some(table)) => {
+                table.set_clock(self.session.as_ref().map(Session::clock).unwrap_or_default());
+                table.draw(frame, self.look, notice);
+            }
             (None, None) => {}
         }
         self.look.finish(frame.buffer_mut());
@@ -131,50 +120,55 @@ impl App {
 
     pub fn on_input(&mut self, input: &Input) {
         self.notice = None;
-        let wish = match (input, &mut self.page, &mut self.table) {
-            (Input::Control('c' | 'd'), ..) => Some(Wish::Quit),
-            (Input::Key(KeyCode::Esc), Some(Page::Queue(_)), _) => Some(Wish::Leave),
-            (Input::Key(KeyCode::Esc), Some(_), _) => Some(Wish::Back),
+        // Text that is pasted at the menu is taken for an invitation.
+        if let (Input::Paste(_), Some(Page::Menu(_))) = (input, &self.page) {
+            self.run(Command::Open(FormKind::Join));
+        }
+        let command = match (input, &mut self.page, &mut self.table) {
+            (Input::Control('c' | 'd'), ..) => Some(Command::Quit),
+            (Input::Key(KeyCode::Esc), Some(Page::Queue(_)), _) => Some(Command::Leave),
+            (Input::Key(KeyCode::Esc), Some(_), _) => Some(Command::Back),
             (_, Some(page), _) => page.on_input(input, self.look),
             (_, None, table) => table.as_mut().and_then(|table| table.on_input(input, self.look)),
         };
-        if let Some(wish) = wish {
-            self.grant(wish);
+        if let Some(command) = command {
+            self.run(command);
         }
     }
 
-    fn grant(&mut self, wish: Wish) {
-        match wish {
-            Wish::Open(purpose) => {
+    fn run(&mut self, command: Command) {
+        match command {
+            Command::Open(kind) => {
                 let name = self.me.as_ref().map_or("", |me| &me.name);
-                self.page = Some(Page::Form(Form::new(purpose, self.look, name)));
+                self.page = Some(Page::Form(Form::new(kind, self.look, name)));
             }
-            Wish::Identify(credentials) => self.call = Some(identify(self.server.clone(), credentials).boxed()),
-            Wish::Join(join) => self.join(join),
-            Wish::Send(request) => self.send(request),
-            Wish::Leave if self.offline => self.end_visit(None),
-            Wish::Leave => self.send(link::request(Request::Leave(Leave {}))),
-            Wish::Tables(page_token) => {
+            Command::Identify(credentials) => {
+                self.call = Some(calls::identify(self.server.clone(), credentials).boxed())
+            }
+            Command::Join(join) => self.join(join),
+            Command::Send(request) => self.send(request),
+            Command::Leave if self.offline => self.leave_table(None),
+            Command::Leave => self.send(request(Request::Leave(Leave {}))),
+            Command::Tables(page_token) => {
                 if !matches!(self.page, Some(Page::Lobby(_))) {
                     self.page = Some(Page::Lobby(Lobby::default()));
                 }
-                self.call = Some(self.server.clone().tables(page_token).map_ok(News::Tables).boxed());
+                self.call = Some(calls::tables(self.server.clone(), page_token).boxed());
             }
-            Wish::Board(query) => {
+            Command::Board(query) => {
                 if !matches!(self.page, Some(Page::Leaderboard(_))) {
                     self.page = Some(Page::Leaderboard(Leaderboard::default()));
                 }
-                let call =
-                    self.server.clone().board(query, self.me.as_ref().map(|me| me.id.clone()).unwrap_or_default());
-                self.call = Some(call.map_ok(|(page, mine)| News::Board(page, mine)).boxed());
+                let player_id = self.me.as_ref().map(|me| me.id.clone()).unwrap_or_default();
+                self.call = Some(calls::board(self.server.clone(), query, player_id).boxed());
             }
-            Wish::Complain(complaint) => self.notice = Some(complaint),
-            Wish::SwitchLanguage => {
+            Command::Warn(complaint) => self.notice = Some(complaint),
+            Command::SwitchLanguage => {
                 self.look.language = self.look.say(Language::Chinese, Language::English);
                 self.server.language = self.look.language;
             }
-            Wish::Back => self.go_back(),
-            Wish::Quit => self.done = true,
+            Command::Back => self.go_back(),
+            Command::Quit => self.done = true,
         }
     }
 
@@ -183,12 +177,12 @@ impl App {
         if matches!(join.target, Some(Target::QuickMatch(_))) {
             self.page = Some(Page::Queue(Instant::now()));
         }
-        self.link = Some(Link::open(self.server.clone(), join));
+        self.session = Some(self.server.join(join));
     }
 
-    fn send(&self, request: PlayRequest) {
-        if let Some(link) = &self.link {
-            link.send(request);
+    fn send(&mut self, request: PlayRequest) {
+        if let Some(session) = &mut self.session {
+            session.send(request);
         }
     }
 
@@ -198,16 +192,16 @@ impl App {
             self.page = None;
             return;
         }
-        (self.link, self.offline) = (None, false);
+        (self.session, self.offline) = (None, false);
         self.page = Some(match &self.me {
             Some(me) => Page::Menu(Menu::new(me.registered)),
-            None => Page::Form(Form::new(Purpose::Guest, self.look, "")),
+            None => Page::Form(Form::new(FormKind::Guest, self.look, "")),
         });
     }
 
-    /// Ends a visit. A form that failed to start one stays up, to be corrected.
-    fn end_visit(&mut self, why: Option<String>) {
-        (self.link, self.offline) = (None, false);
+    /// A form whose join was refused stays up, to be corrected.
+    fn leave_table(&mut self, why: Option<String>) {
+        (self.session, self.room_call, self.offline) = (None, None, false);
         if self.table.take().is_some() || matches!(self.page, Some(Page::Queue(_))) {
             self.go_back();
         }
@@ -215,40 +209,47 @@ impl App {
     }
 
     /// Waits for the server. It may be cancelled without loss.
-    pub async fn news(&mut self) -> News {
-        let Self { call, link, .. } = self;
-        let reply = async {
-            let Some(under_way) = call else { return pending().await };
-            let reply = under_way.await;
-            *call = None;
-            reply.unwrap_or_else(News::Failed)
-        };
-        let update = async {
-            let Some(link) = link else { return pending().await };
-            News::Link(link.next().await)
-        };
+    pub async fn incoming(&mut self) -> Incoming {
         tokio::select! {
-            news = reply => news,
-            news = update => news,
+            Some(reply) = OptionFuture::from(self.call.as_mut()) => {
+                self.call = None;
+                Incoming::Reply(reply)
+            }
+            Some(room) = OptionFuture::from(self.room_call.as_mut()) => {
+                self.room_call = None;
+                Incoming::Room(room.map(Box::new))
+            }
+            Some(update) = OptionFuture::from(self.session.as_mut().map(Session::next)) => Incoming::Session(update),
+            else => pending().await,
         }
     }
 
-    pub fn on_news(&mut self, news: News) -> anyhow::Result<()> {
-        match (news, &mut self.page) {
-            (News::Identified(identity, held_seat), _) => {
+    pub fn on_incoming(&mut self, incoming: Incoming) -> anyhow::Result<()> {
+        match (incoming, &mut self.table) {
+            (Incoming::Reply(Ok(reply)), _) => self.on_reply(reply)?,
+            (Incoming::Reply(Err(status)), _) => self.notice = Some(self.explain(&status)),
+            (Incoming::Room(Some(room)), Some(table)) => table.on_room(&room),
+            (Incoming::Room(_), _) => {}
+            (Incoming::Session(update), _) => self.on_update(update),
+        }
+        Ok(())
+    }
+
+    fn on_reply(&mut self, reply: Reply) -> anyhow::Result<()> {
+        match (reply, &mut self.page) {
+            (Reply::Identified(identity, held_table), _) => {
                 self.identities.remember(&identity)?;
-                self.server.token = Some(identity.token.clone());
+                self.server.token.clone_from(&identity.token);
                 self.me = Some(identity);
                 self.go_back();
-                if let Some(target) = self.invitation.take().map(Target::Code).or(held_seat) {
-                    self.join(Join { target: Some(target), ..Default::default() });
+                let held = held_table.map(|id| Join { target: Some(Target::TableId(id)), ..Default::default() });
+                if let Some(join) = self.invitation.take().or(held) {
+                    self.join(join);
                 }
             }
-            (News::Tables(page), Some(Page::Lobby(lobby))) => lobby.show(page),
-            (News::Board(page, mine), Some(Page::Leaderboard(board))) => board.show(page, mine),
-            (News::Tables(_) | News::Board(..), _) => {}
-            (News::Failed(status), _) => self.notice = Some(self.explain(&status)),
-            (News::Link(update), _) => self.on_update(update),
+            (Reply::Tables(page), Some(Page::Lobby(lobby))) => lobby.show(page),
+            (Reply::Board(page, mine), Some(Page::Leaderboard(board))) => board.show(page, mine),
+            (Reply::Tables(_) | Reply::Board(..), _) => {}
         }
         Ok(())
     }
@@ -261,37 +262,57 @@ impl App {
                 table.resume(&joined);
             }
             (Update::Joined(joined), None) => {
-                let table = TablePage::new(*joined);
+                let table = TablePage::new(&joined, self.server.address());
                 if self.eager {
                     self.send(table.ready(true));
                 }
                 (self.table, self.page, self.offline) = (Some(table), None, false);
             }
             (Update::Event(event), Some(table)) => {
-                if let Some(farewell) = table.on_event(event, look) {
-                    self.end_visit(farewell.reason(look).map(str::to_owned));
+                let is_chat = matches!(event.kind, Some(Kind::Chatted(_)));
+                table.on_event(event, look);
+                if let Some(table_id) = table.wants_room().filter(|_| !is_chat) {
+                    self.room_call = Some(calls::room(self.server.clone(), table_id).boxed());
                 }
             }
-            (Update::Hints(hints), Some(table)) => table.on_hints(hints, look),
-            (Update::Checked(kept), Some(table)) => {
+            (Update::Reply(_, Response::Hint(hints)), Some(table)) => table.on_hints(hints, look),
+            (Update::Reply(_, Response::Refused(refusal)), _) => self.notice = Some(refusal.message),
+            (Update::DealChecked(kept), Some(table)) => {
                 table.on_checked(kept);
                 if !kept {
-                    self.notice = Some(crate::table::promise(kept, look).to_owned());
+                    self.notice = Some(table::promise(kept, look).to_owned());
                 }
             }
-            (Update::Event(_) | Update::Hints(_) | Update::Checked(_), None) => {}
-            (Update::Refused(refusal), _) => self.notice = Some(refusal.message),
+            (Update::Event(_) | Update::Reply(..) | Update::DealChecked(_), _) => {}
             (Update::Redirected, _) => {
                 self.eager = false;
                 self.notice = Some(look.say("You still have a seat at this table.", "你在这一桌还有座位。").to_owned());
             }
-            (Update::Offline, _) => self.offline = true,
-            (Update::Unconfirmed, _) => {
-                let doubt = look.say("Your last request may not have arrived.", "上一个请求可能没有送达。");
-                self.notice = Some(doubt.to_owned());
+            (Update::Interrupted { unconfirmed, .. }, _) => {
+                self.offline = true;
+                if !unconfirmed.is_empty() {
+                    let doubt = look.say("Your last request may not have arrived.", "上一个请求可能没有送达。");
+                    self.notice = Some(doubt.to_owned());
+                }
             }
-            (Update::Ended(status), _) => self.end_visit(status.map(|status| self.explain(&status))),
+            (Update::Ended(end), _) => self.leave_table(self.explain_end(&end)),
         }
+    }
+
+    fn explain_end(&self, end: &End) -> Option<String> {
+        let (english, chinese) = match end {
+            End::Left => return None,
+            End::Refused(status) => return Some(self.explain(status)),
+            End::Removed => {
+                ("The host removed you, or you left on another device.", "你已被房主请出，或在另一台设备上离开了房间。")
+            }
+            End::TimedOut => (
+                "You were away or not ready for too long, and lost the seat.",
+                "离线太久或没有及时准备，座位已被收回。",
+            ),
+            End::Closed => ("The table has closed.", "房间已解散。"),
+        };
+        Some(self.look.say(english, chinese).to_owned())
     }
 
     fn explain(&self, status: &Status) -> String {
@@ -302,11 +323,4 @@ impl App {
         }
         .to_owned()
     }
-}
-
-async fn identify(mut server: Server, credentials: Credentials) -> Result<News, Status> {
-    let identity = server.clone().identify(credentials).await?;
-    server.token = Some(identity.token.clone());
-    // A new guest's token must not be lost over this. Joining any table leads to a held seat as well.
-    Ok(News::Identified(identity, server.held_seat().await.unwrap_or(None)))
 }

@@ -1,54 +1,44 @@
 //! `ddz play`: Dou Dizhu in a terminal, over the public API only.
 
 mod app;
-mod identity;
-mod link;
+mod calls;
+mod command;
+mod house_rules;
+mod input;
 mod look;
 mod pages;
-mod server;
 mod table;
 mod tty;
-mod witness;
+mod widgets;
 
-use std::env;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
-use ddz_wire::Language;
+use ddz_client::{Connection, Identities, LanguageOption, Link, ServerOption};
 
 use crate::app::App;
-use crate::identity::Identities;
 use crate::look::Look;
-use crate::server::Server;
 
 /// The options of `ddz play`.
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The server, as http://HOST:PORT or https://HOST
-    #[arg(long, env = "DDZ_SERVER", default_value = "http://127.0.0.1:50051", value_name = "URL")]
-    server: String,
+    #[command(flatten)]
+    server: ServerOption,
     /// Play as the remembered player of this name, or as a new guest [default: whoever played last]
     #[arg(long)]
     name: Option<String>,
-    /// Go straight to the table with this code
+    /// Go straight to the table with this code or invitation link
     #[arg(long, value_name = "CODE")]
     join: Option<String>,
-    /// The language [default: from LC_ALL, LC_MESSAGES or LANG]
-    #[arg(long, value_enum)]
-    lang: Option<Lang>,
+    #[command(flatten)]
+    lang: LanguageOption,
     /// Draw suits and frames with ASCII characters only
     #[arg(long)]
     ascii: bool,
     /// Where players are remembered [default: ddz in the user's config folder]
     #[arg(long, env = "DDZ_CONFIG_DIR", value_name = "DIR")]
     config_dir: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Lang {
-    En,
-    Zh,
 }
 
 /// Plays until the user quits or a signal comes. The terminal is left as it was found, on errors too.
@@ -59,20 +49,11 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 
 async fn play(args: Args) -> anyhow::Result<()> {
     ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), "ddz play needs a terminal for input and output");
-    let language = match args.lang.unwrap_or_else(locale_lang) {
-        Lang::En => Language::English,
-        Lang::Zh => Language::Chinese,
-    };
-    let server = Server::connect(&args.server, language).await?;
+    let language = args.lang.language();
+    let link = args.join.as_deref().and_then(Link::find);
+    let server = Connection::open(&args.server.choose(link.as_ref()), language).await?;
     let identities = Identities::new(args.config_dir, server.address())?;
-    let app = App::start(server, identities, Look { language, ascii: args.ascii }, args.name, args.join).await?;
+    let invitation = args.join.map(|text| pages::by_invitation(text, false));
+    let app = App::start(server, identities, Look { language, ascii: args.ascii }, args.name, invitation).await?;
     tty::show(app).await
-}
-
-fn locale_lang() -> Lang {
-    let mut settings = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| env::var(name).ok());
-    match settings.find(|setting| !setting.is_empty()) {
-        Some(locale) if locale.starts_with("zh") => Lang::Zh,
-        _ => Lang::En,
-    }
 }

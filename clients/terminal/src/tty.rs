@@ -5,54 +5,21 @@ use std::panic;
 use std::time::Duration;
 
 use anyhow::Context;
+use crossterm::event::EventStream;
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
-use crossterm::event::{Event, EventStream, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use futures_util::StreamExt;
 use futures_util::future::select_all;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
-use ratatui::layout::Position;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::app::App;
+use crate::input::Input;
 
 /// Often enough for the countdown to look even.
 const REDRAW: Duration = Duration::from_millis(250);
-
-/// What the user did.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Input {
-    Key(KeyCode),
-    Control(char),
-    Paste(String),
-    Click(Position),
-    Drag(Position),
-}
-
-impl Input {
-    fn of(event: Event) -> Option<Self> {
-        match event {
-            Event::Key(key) if key.kind != KeyEventKind::Release => Some(match key.code {
-                KeyCode::Char(letter) if key.modifiers == KeyModifiers::CONTROL => match letter {
-                    // What some terminals send for these keys.
-                    'h' => Self::Key(KeyCode::Backspace),
-                    'j' => Self::Key(KeyCode::Enter),
-                    _ => Self::Control(letter),
-                },
-                code => Self::Key(code),
-            }),
-            Event::Paste(text) => Some(Self::Paste(text)),
-            Event::Mouse(mouse) => match mouse.kind {
-                MouseEventKind::Down(MouseButton::Left) => Some(Self::Click(Position::new(mouse.column, mouse.row))),
-                MouseEventKind::Drag(MouseButton::Left) => Some(Self::Drag(Position::new(mouse.column, mouse.row))),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-}
 
 /// Shows the app until it ends.
 pub async fn show(mut app: App) -> anyhow::Result<()> {
@@ -70,7 +37,7 @@ pub async fn show(mut app: App) -> anyhow::Result<()> {
                     app.on_input(&input);
                 }
             }
-            news = app.news() => app.on_news(news)?,
+            incoming = app.incoming() => app.on_incoming(incoming)?,
             () = tokio::time::sleep(REDRAW) => {}
             _ = select_all(signals.iter_mut().map(|signal| Box::pin(signal.recv()))) => break,
         }

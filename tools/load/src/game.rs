@@ -1,34 +1,29 @@
 //! Three guests on `Play` streams, who make simple legal moves.
 
-use anyhow::{Context, anyhow, bail};
-use ddz_proto::v1::match_service_client::MatchServiceClient;
+use anyhow::bail;
+use ddz_client::{End, Session, Timing, Update, request};
 use ddz_proto::v1::play_request::{Join, Leave, Request, join::Target};
 use ddz_proto::v1::{self, action, event::Kind, play_response::Response};
 use ddz_rules::{Play, Ranks, for_each_play};
+use ddz_wire::Language;
 use futures_util::future::join_all;
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
-use tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::transport::Channel;
-use tonic::{Status, Streaming};
 
-use crate::Table;
+use crate::run::Table;
 
 /// The longest that the server allows, since a table may wait long for the others to be seated.
 const TURN_SECONDS: i32 = 3600;
 
 /// A private table that plays one game after another.
-#[derive(Debug)]
 pub struct Game {
     players: [Player; 3],
     /// Who moves next, and how.
     next: (usize, v1::PlayRequest),
 }
 
-#[derive(Debug)]
 struct Player {
     seat: i32,
-    requests: UnboundedSender<v1::PlayRequest>,
-    responses: Streaming<v1::PlayResponse>,
+    session: Session,
 }
 
 impl Table for Game {
@@ -46,7 +41,7 @@ impl Table for Game {
 
     async fn make_move(&mut self) -> anyhow::Result<()> {
         let (mover, request) = std::mem::take(&mut self.next);
-        self.players[mover].send(request);
+        self.players[mover].session.send(request);
         // The mover comes first, since a refusal would go to them alone.
         for index in mover..mover + 3 {
             while !matches!(self.players[index % 3].event().await?.kind, Some(Kind::Acted(_))) {}
@@ -79,41 +74,41 @@ impl Table for Game {
 }
 
 impl Game {
-    fn get_ready(&self) {
-        self.players.iter().for_each(|player| player.send(plain(Request::Ready(true))));
+    fn get_ready(&mut self) {
+        self.players.iter_mut().for_each(|player| player.session.send(request(Request::Ready(true))));
     }
 }
 
 impl Player {
     /// Sits down as a new guest, and gives the table's code too.
     async fn join(channel: Channel, target: Target) -> anyhow::Result<(Self, String)> {
-        let (requests, queue) = unbounded_channel();
         let join = Join { guest_name: "load".into(), target: Some(target), ..Join::default() };
-        requests.send(plain(Request::Join(join.into())))?;
-        let responses = MatchServiceClient::new(channel).play(UnboundedReceiverStream::new(queue)).await;
-        let mut player = Self { seat: 0, requests, responses: responses.map_err(broken)?.into_inner() };
-        let Some(Response::Joined(joined)) = player.response().await?.response else { bail!("join got no joined") };
+        // The run has deadlines of its own, and pings would add to the load that it measures.
+        let timing = Timing { reply_timeout: None, ping_interval: None, ..Timing::default() };
+        let session = Session::new(move || channel.clone(), join, Language::English, timing);
+        let mut player = Self { seat: 0, session };
+        let Update::Joined(joined) = player.update().await? else { bail!("join got no joined") };
         player.seat = joined.seat;
         Ok((player, joined.code))
     }
 
-    fn send(&self, request: v1::PlayRequest) {
-        // If the stream has ended, reading from it tells why.
-        let _ = self.requests.send(request);
-    }
-
-    async fn response(&mut self) -> anyhow::Result<v1::PlayResponse> {
-        match self.responses.message().await.map_err(broken)?.context("the server ended a stream")? {
-            v1::PlayResponse { response: Some(Response::Refused(refusal)), .. } => {
+    /// A broken stream is an error here and is not resumed, so that the report shows it.
+    async fn update(&mut self) -> anyhow::Result<Update> {
+        match self.session.next().await {
+            Update::Reply(_, Response::Refused(refusal)) => {
                 bail!("refused with {}: {}", refusal.reason, refusal.message)
             }
-            response => Ok(response),
+            Update::Interrupted { cause, .. } | Update::Ended(End::Refused(cause)) => {
+                bail!("a stream failed with {:?}: {}", cause.code(), cause.message())
+            }
+            Update::Ended(end) => bail!("a player lost the table: {end:?}"),
+            update => Ok(update),
         }
     }
 
     async fn event(&mut self) -> anyhow::Result<v1::Event> {
         loop {
-            if let Some(Response::Event(event)) = self.response().await?.response {
+            if let Update::Event(event) = self.update().await? {
                 return Ok(event);
             }
         }
@@ -133,17 +128,9 @@ impl Player {
 
     /// Frees the seat, so that the server does not hold the table for players who will not be back.
     async fn leave(mut self) {
-        self.send(v1::PlayRequest { request_id: "leave".into(), ..plain(Request::Leave(Leave {})) });
-        while self.response().await.is_ok_and(|response| response.request_id.is_empty()) {}
+        self.session.send(request(Request::Leave(Leave {})));
+        while self.update().await.is_ok() {}
     }
-}
-
-fn plain(request: Request) -> v1::PlayRequest {
-    v1::PlayRequest { request: Some(request), ..Default::default() }
-}
-
-fn broken(status: Status) -> anyhow::Error {
-    anyhow!("a stream failed with {:?}: {}", status.code(), status.message())
 }
 
 fn answer(seq: i64, turn: &v1::TurnStarted) -> anyhow::Result<v1::PlayRequest> {
@@ -153,7 +140,7 @@ fn answer(seq: i64, turn: &v1::TurnStarted) -> anyhow::Result<v1::PlayRequest> {
         let play = simple_play(turn.hand.parse()?, turn.to_beat.parse()?)?;
         action::Kind::Play(play.map_or_else(|| "pass".into(), |play| play.to_string()))
     };
-    Ok(v1::PlayRequest { turn: seq, ..plain(Request::Act(v1::Action { kind: Some(kind) })) })
+    Ok(v1::PlayRequest { turn: seq, ..request(Request::Act(v1::Action { kind: Some(kind) })) })
 }
 
 /// Leads the longest play that has the lowest card in it, and answers with the lowest play that wins.

@@ -3,7 +3,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::Percentiles;
+use crate::latency::Percentiles;
 
 /// What a run measured.
 #[derive(Clone, Debug, Serialize)]

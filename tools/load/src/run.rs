@@ -13,7 +13,8 @@ use tokio::time::{Instant, interval_at, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 use tonic::transport::Channel;
 
-use crate::{Latencies, Report};
+use crate::latency::Latencies;
+use crate::report::Report;
 
 const CONNECTING_AT_ONCE: usize = 64;
 const SEATING_AT_ONCE: usize = 128;

@@ -1,8 +1,9 @@
 //! `ddz replay`: steps through a finished game, saves it, and checks that it was dealt, played and scored fairly.
 
+mod language;
 mod record;
 mod replay;
-mod story;
+mod transcript;
 mod verify;
 mod viewer;
 
@@ -11,29 +12,29 @@ mod tests;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
-use ddz_client::{Server, harmless};
+use ddz_client::{Connection, LanguageOption, Link, LinkKind, Server, ServerOption, fold, harmless};
 use ddz_proto::v1::bot_service_client::BotServiceClient;
 use ddz_proto::v1::match_service_client::MatchServiceClient;
 use ddz_proto::v1::{GameRecord, GetGameRequest, MoveReview, ReviewGameRequest};
 use tonic::Status;
 use uuid::Uuid;
 
+use crate::language::{LANGUAGE, language, say};
 use crate::replay::Replay;
-use crate::story::Story;
+use crate::transcript::Transcript;
 use crate::verify::Witness;
-
-const CALL_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The options of `ddz replay`.
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A game's id, a JSON file, or - for JSON on standard input
+    /// A game's id or link, a JSON file, or - for JSON on standard input
     game: PathBuf,
     #[command(flatten)]
-    server: Server,
+    server: ServerOption,
+    #[command(flatten)]
+    lang: LanguageOption,
     /// Write the game to FILE as JSON instead of showing it
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -52,7 +53,7 @@ pub struct Args {
 
 /// Runs `ddz replay`.
 pub async fn run(args: Args) -> anyhow::Result<()> {
-    match replay(&args).await {
+    match LANGUAGE.scope(args.lang.language(), replay(&args)).await {
         Err(error) if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) => Ok(()),
         // An error may quote the record or the server.
         result => result.map_err(|error| anyhow!(harmless(&format!("{error:#}")))),
@@ -60,56 +61,72 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 }
 
 async fn replay(args: &Args) -> anyhow::Result<()> {
-    let record = match args.game.to_str().and_then(|text| text.trim().parse().ok()) {
-        Some(id) if !args.game.is_file() => fetch(&args.server, id).await?,
-        _ => record::load(&args.game)?,
+    let pasted = args.game.to_str().filter(|_| !args.game.is_file()).unwrap_or_default();
+    let link = Link::find(pasted);
+    ensure!(
+        link.as_ref().is_none_or(|link| link.kind == LinkKind::Replay),
+        say!("that link leads to a table; give it to `ddz play --join`", "这是房间的链接，请用 `ddz play --join` 打开")
+    );
+    let server = args.server.choose(link.as_ref());
+    let record = match game_id(link.as_ref().map_or(pasted, |link| &link.id)) {
+        Some(id) => fetch(&server, id).await?,
+        None => record::load(&args.game)?,
     };
     if let Some(path) = &args.save {
         save(&record, path)?;
     }
     if args.verify {
-        let report = verify::verify(&record, &args.witness).context("verification failed")?;
+        let report =
+            verify::verify(&record, &args.witness).with_context(|| say!("verification failed", "校验未通过"))?;
         io::stdout().write_all(report.as_bytes())?;
     }
     if args.verify || args.save.is_some() {
         return Ok(());
     }
 
-    let replay = Replay::of(&record).context("this game cannot be replayed")?;
-    let mut story = Story::new(&record, replay);
+    let replay = Replay::of(&record).with_context(|| say!("this game cannot be replayed", "这一局无法回放"))?;
+    let mut transcript = Transcript::new(&record, replay);
     if !args.no_review {
-        story.add_review(review(&args.server, record).await);
+        transcript.add_review(review(&server, record).await);
     }
     if args.print || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        Ok(io::stdout().write_all(story.to_string().as_bytes())?)
+        Ok(io::stdout().write_all(transcript.to_string().as_bytes())?)
     } else {
-        viewer::run(&story).await
+        viewer::run(&transcript).await
     }
+}
+
+/// The id in `text`, without the quotes, brackets or full stop that came with it.
+fn game_id(text: &str) -> Option<Uuid> {
+    fold(text).trim_matches(|c: char| !c.is_ascii_alphanumeric()).parse().ok()
 }
 
 fn save(record: &GameRecord, path: &Path) -> anyhow::Result<()> {
-    std::fs::write(path, record::to_json(record)?).with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(writeln!(io::stderr(), "Saved to {}.", path.display())?)
+    let name = path.display();
+    std::fs::write(path, record::to_json(record)?).with_context(|| say!("cannot write {name}", "无法写入 {name}"))?;
+    Ok(writeln!(io::stderr(), "{}", say!("Saved to {name}.", "已保存到 {name}。"))?)
 }
 
 async fn fetch(server: &Server, id: Uuid) -> anyhow::Result<GameRecord> {
-    let mut games = MatchServiceClient::new(server.connect().await?);
-    let reply = in_time(games.get_game(GetGameRequest { game_id: id.to_string() })).await;
-    let record = reply.with_context(|| format!("cannot fetch game {id}"))?.into_inner().game.unwrap_or_default();
+    let server = Connection::open(server, language()).await?;
+    let request = server.request(GetGameRequest { game_id: id.to_string() });
+    let reply = MatchServiceClient::new(server.channel()).get_game(request).await.map_err(failure);
+    let reply = reply.with_context(|| say!("cannot fetch game {id}", "无法获取对局 {id}"))?;
+    let record = reply.into_inner().game.unwrap_or_default();
     let given = record.result.as_ref().and_then(|result| result.game_id.parse().ok());
-    ensure!(given == Some(id), "the server answered with another game than {id}");
+    ensure!(given == Some(id), say!("the server answered with another game than {id}", "服务器返回的不是对局 {id}"));
     Ok(record)
 }
 
 async fn review(server: &Server, record: GameRecord) -> anyhow::Result<Vec<MoveReview>> {
-    let mut bots = BotServiceClient::new(server.connect().await?);
-    Ok(in_time(bots.review_game(ReviewGameRequest { game: Some(record) })).await?.into_inner().moves)
+    let server = Connection::open(server, language()).await?;
+    let request = server.request(ReviewGameRequest { game: Some(record) });
+    Ok(BotServiceClient::new(server.channel()).review_game(request).await.map_err(failure)?.into_inner().moves)
 }
 
-async fn in_time<T>(call: impl Future<Output = Result<T, Status>>) -> anyhow::Result<T> {
-    let reply = tokio::time::timeout(CALL_TIMEOUT, call).await.ok().context("the server did not answer in time")?;
-    reply.map_err(|status| match status.message() {
+fn failure(status: Status) -> anyhow::Error {
+    match status.message() {
         "" => anyhow!("{}", status.code().description()),
         message => anyhow!("{message}"),
-    })
+    }
 }

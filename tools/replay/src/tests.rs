@@ -2,15 +2,16 @@
 
 use crossterm::event::KeyCode;
 use ddz_game::Action;
-use ddz_proto::v1;
-use ddz_wire::encode;
+use ddz_proto::v1::{self, r#move::Actor};
+use ddz_wire::{Language, encode};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::widgets::ListState;
 use serde_json::{Value, json};
 
+use crate::language::LANGUAGE;
 use crate::replay::Replay;
-use crate::story::Story;
+use crate::transcript::Transcript;
 use crate::verify::{Witness, verify};
 use crate::{record, viewer};
 
@@ -23,8 +24,8 @@ fn read(json: &str) -> v1::GameRecord {
     record::from_json(json.as_bytes()).unwrap()
 }
 
-fn story(record: &v1::GameRecord) -> Story {
-    Story::new(record, Replay::of(record).unwrap())
+fn transcript(record: &v1::GameRecord) -> Transcript {
+    Transcript::new(record, Replay::of(record).unwrap())
 }
 
 fn verifies(json: &Value) -> bool {
@@ -127,32 +128,63 @@ fn a_field_from_a_later_release_is_passed_over() {
 }
 
 #[test]
+fn a_game_is_told_in_chinese_with_no_english_left() {
+    for mut record in [read(ROBBED), read(DRAWN)] {
+        let result = record.result.as_mut().unwrap();
+        result.game_id.clear();
+        result.scores.iter_mut().for_each(|score| score.player.as_mut().unwrap().name = "小明".into());
+        let commitment = result.reveal.as_ref().unwrap().commitment.clone();
+        let text = LANGUAGE.sync_scope(Language::Chinese, || {
+            let seen = Witness { commitment: Some(commitment.clone()), entropy: None };
+            transcript(&record).to_string() + &verify(&record, &seen).unwrap().replace(&commitment, "")
+        });
+        let english: Vec<_> = text.split(|c: char| !c.is_ascii_lowercase()).filter(|word| word.len() > 2).collect();
+        assert!(english.is_empty() && text.contains("成为地主") && text.contains("校验通过"), "{text}");
+    }
+}
+
+#[test]
+fn a_move_made_for_a_person_says_so() {
+    let mut record = read(ROBBED);
+    let mut line_of_first_move = |by: Actor, player_id: &str| {
+        record.deals[0].moves[0].set_by(by);
+        let seat = record.deals[0].moves[0].seat;
+        record.result.as_mut().unwrap().scores[seat as usize - 1].player_id = player_id.into();
+        transcript(&record).steps[1].line()
+    };
+    assert!(line_of_first_move(Actor::Clock, "ana").ends_with("declines (timed out)"));
+    assert!(line_of_first_move(Actor::Bot, "ana").ends_with("declines (auto-play)"));
+    assert!(line_of_first_move(Actor::Player, "ana").ends_with("declines"));
+    assert!(line_of_first_move(Actor::Bot, "").ends_with("declines"));
+}
+
+#[test]
 fn names_send_no_escape_codes() {
     let mut record = read(ROBBED);
     let result = record.result.as_mut().unwrap();
     result.game_id = "\u{9b}2J".into();
     result.scores[0].player.as_mut().unwrap().name = "\x1b]0;x\x07\r\u{202e}安".into();
-    let printed = story(&record).to_string();
+    let printed = transcript(&record).to_string();
     assert!(printed.contains('安') && !printed.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'));
 }
 
 #[test]
 fn the_viewer_steps_to_a_costly_move_and_shows_the_better_one() {
     let record = read(ROBBED);
-    let mut story = story(&record);
+    let mut transcript = transcript(&record);
     let index = record.deals.last().unwrap().moves.len() as i32 - 1;
     let best = Some(encode::action(Action::<&str>::Pass));
-    story.add_review(Ok(vec![v1::MoveReview { index, best, cost: 1.5, costly: true, ..Default::default() }]));
-    let last = story.steps.len() - 1;
+    transcript.add_review(Ok(vec![v1::MoveReview { index, best, cost: 1.5, costly: true, ..Default::default() }]));
+    let last = transcript.steps.len() - 1;
 
-    let press = |at, key: KeyCode| viewer::after_key(&story, at, key.into());
+    let press = |at, key: KeyCode| viewer::after_key(&transcript, at, key.into());
     assert_eq!([press(0, KeyCode::Left), press(0, KeyCode::Right)], [Some(0), Some(1)]);
     assert_eq!([press(0, KeyCode::Char('n')), press(last, KeyCode::Right)], [Some(last); 2]);
     assert_eq!(press(0, KeyCode::Char('q')), None);
 
     let screen = |width, height| {
         let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-        terminal.draw(|frame| viewer::draw(frame, &story, last, &mut ListState::default())).unwrap();
+        terminal.draw(|frame| viewer::draw(frame, &transcript, last, &mut ListState::default())).unwrap();
         terminal.backend().to_string()
     };
     let usual = screen(80, 24);

@@ -8,6 +8,7 @@ use ddz_proto::v1;
 use ddz_rules::{BySeat, Seat};
 use ddz_wire::encode;
 
+use crate::language::say;
 use crate::replay::{self, Replay};
 
 const SHUFFLE_VERSION: i32 = 1;
@@ -26,73 +27,101 @@ pub struct Witness {
 /// Fails at the first thing that does not fit, and otherwise says what was checked.
 pub fn verify(record: &v1::GameRecord, witness: &Witness) -> anyhow::Result<String> {
     let replay = Replay::of(record)?;
-    let result = record.result.as_ref().context("the record has no result")?;
-    let reveal = result.reveal.as_ref().context("the record reveals no seeds")?;
+    let result = record.result.as_ref().with_context(|| say!("the record has no result", "记录里没有结算"))?;
+    let reveal = result.reveal.as_ref().with_context(|| say!("the record reveals no seeds", "记录里没有公开种子"))?;
     check_deals(&replay, &seeds(reveal, witness)?)?;
-    check_result(&replay, result).context("the result")?;
+    check_result(&replay, result).with_context(|| say!("the result", "结算"))?;
 
-    let deals = match replay.deals.len() {
-        1 => "1 deal follows".to_owned(),
-        count => format!("{count} deals follow"),
-    };
-    let deltas: Vec<_> = result.scores.iter().map(|seat| format!("{:+}", seat.delta)).collect();
-    let advice = match witness.commitment {
-        Some(_) => "",
-        None => "Give --commitment to check that this is the one that the server showed before the game.\n",
-    };
-    Ok(format!(
-        "ok  commitment  {} is the hash of the server's seed\n\
+    let (commitment, count, moves) = (&reveal.commitment, replay.deals.len(), replay.moves().count());
+    let deals = if count == 1 { "1 deal follows".to_owned() } else { format!("{count} deals follow") };
+    let deltas = result.scores.iter().map(|seat| format!("{:+}", seat.delta)).collect::<Vec<_>>().join(" ");
+    let advice = witness.commitment.is_none().then(|| {
+        say!(
+            "Give --commitment to check that this is the one that the server showed before the game.\n",
+            "加上 --commitment，可以核对它是否就是服务器在开局前给出的承诺值。\n"
+        )
+    });
+    let report = say!(
+        "ok  commitment  {commitment} is the hash of the server's seed\n\
          ok  deals       {deals} from that seed and the players' entropy\n\
-         ok  moves       all {} are legal\n\
-         ok  score       {} follows from the moves\n\
-         Verified. No seed covers the names, ids, time, clock or bot settings.\n{advice}",
-        reveal.commitment,
-        replay.moves().count(),
-        deltas.join(" "),
-    ))
+         ok  moves       all {moves} are legal\n\
+         ok  score       {deltas} follows from the moves\n\
+         Verified. No seed covers the names, ids, time, clock or bot settings.\n",
+        "ok  承诺值  {commitment} 是服务器种子的哈希\n\
+         ok  发牌    {count} 次发牌都由该种子和玩家的随机数得出\n\
+         ok  出牌    {moves} 步全部合规\n\
+         ok  得分    {deltas} 与各步相符\n\
+         校验通过。名字、编号、时间、限时和机器人设置不在种子的保证之内。\n"
+    );
+    Ok(report + &advice.unwrap_or_default())
 }
 
 /// The seed of each deal.
 fn seeds(reveal: &v1::Reveal, witness: &Witness) -> anyhow::Result<Vec<Seed>> {
     let version = reveal.version;
-    ensure!(version == SHUFFLE_VERSION, "the shuffle has version {version}, and this ddz knows {SHUFFLE_VERSION}");
+    ensure!(
+        version == SHUFFLE_VERSION,
+        say!(
+            "the shuffle has version {version}, and this ddz knows {SHUFFLE_VERSION}",
+            "洗牌的版本是 {version}，这个 ddz 只认识版本 {SHUFFLE_VERSION}"
+        )
+    );
     let server_seed = bytes("server_seed", &reveal.server_seed)?;
     let committed = bytes("commitment", &reveal.commitment)?;
-    ensure!(commitment(&server_seed) == committed, "the commitment is not the hash of the server's seed");
+    ensure!(
+        commitment(&server_seed) == committed,
+        say!("the commitment is not the hash of the server's seed", "承诺值不是服务器种子的哈希")
+    );
     if let Some(seen) = &witness.commitment {
         ensure!(
             bytes("--commitment", seen.trim())? == committed,
-            "the record has another commitment than --commitment"
+            say!("the record has another commitment than --commitment", "记录里的承诺值与 --commitment 不同")
         );
     }
     if let Some(sent) = &witness.entropy {
-        ensure!(reveal.entropy.contains(sent), "no seat's entropy is the one in --entropy");
+        ensure!(
+            reveal.entropy.contains(sent),
+            say!("no seat's entropy is the one in --entropy", "没有哪个座位的随机数与 --entropy 相同")
+        );
     }
 
-    let [one, two, three] = reveal.entropy.as_slice() else { bail!("there must be entropy for three seats") };
+    let [one, two, three] = reveal.entropy.as_slice() else {
+        bail!(say!("there must be entropy for three seats", "应有三个座位的随机数"))
+    };
     let seed = |(text, number): (&String, u8)| {
         let seed = deal_seed(&server_seed, BySeat([one, two, three]), number);
         let fits = bytes("deal_seeds", text)? == seed;
-        ensure!(fits, "the seed of deal {number} does not follow from the server's seed and the entropy");
+        ensure!(
+            fits,
+            say!(
+                "the seed of deal {number} does not follow from the server's seed and the entropy",
+                "第 {number} 次发牌的种子不是由服务器种子和随机数得出的"
+            )
+        );
         Ok(seed)
     };
     reveal.deal_seeds.iter().zip(1..=u8::MAX).map(seed).collect()
 }
 
 fn bytes(field: &str, text: &str) -> anyhow::Result<[u8; 32]> {
-    hex::FromHex::from_hex(text).map_err(|_| anyhow!("{field} must be 64 hex digits"))
+    hex::FromHex::from_hex(text)
+        .map_err(|_| anyhow!(say!("{field} must be 64 hex digits", "{field} 必须是 64 位十六进制数")))
 }
 
 fn check_deals(replay: &Replay, seeds: &[Seed]) -> anyhow::Result<()> {
-    same("the number of deal seeds", seeds.len(), replay.deals.len())?;
+    same(say!("the number of deal seeds", "发牌种子的个数"), seeds.len(), replay.deals.len())?;
     let fair: Vec<_> = seeds.iter().map(|seed| Deal::shuffled(seed, replay.rules.bidding)).collect();
     for ((recorded, fair), number) in replay.deals.iter().zip(&fair).zip(1..) {
         for seat in Seat::ALL {
-            same(format!("hand {seat} of deal {number}"), recorded.hands[seat], fair.hands[seat])?;
+            same(
+                say!("hand {seat} of deal {number}", "第 {number} 次发牌 {seat} 号位的手牌"),
+                recorded.hands[seat],
+                fair.hands[seat],
+            )?;
         }
-        same(format!("the first seat of deal {number}"), recorded.first, fair.first)?;
+        same(say!("the first seat of deal {number}", "第 {number} 次发牌先叫的座位"), recorded.first, fair.first)?;
     }
-    same("the landlord", replay.outcome.landlord, fair_landlord(replay, &fair)?)
+    same(say!("the landlord", "地主"), replay.outcome.landlord, fair_landlord(replay, &fair)?)
 }
 
 /// Who the recorded auction makes landlord when any draw comes from the seeds.
@@ -105,7 +134,7 @@ fn fair_landlord(replay: &Replay, fair: &[Deal]) -> anyhow::Result<Seat> {
             Step::Deal(number) => fair.get(usize::from(number) - 1).copied().map(Event::Dealt),
             _ => moves.next().map(Event::Acted),
         };
-        game.apply(event.context("the auction never ends")?)?;
+        game.apply(event.with_context(|| say!("the auction never ends", "叫地主没有结束"))?)?;
     }
 }
 
@@ -128,20 +157,27 @@ fn check_result(replay: &Replay, result: &v1::Settled) -> anyhow::Result<()> {
 
     let (hands, last_hands) = (replay::hands(&result.hands)?, replay.last_hands());
     for (seat, recorded) in Seat::ALL.into_iter().zip(&result.scores) {
-        let of = |field| format!("seat {seat}'s {field}");
+        let of = |field| say!("seat {seat}'s {field}", "{seat} 号位的 {field}");
         same(of("number"), recorded.seat, encode::seat(seat))?;
         same(of("delta"), recorded.delta, score.deltas[seat])?;
         same(of("doubling"), recorded.doubling, outcome.doubles[seat].into())?;
         same(of("count of bombs"), recorded.bombs, bombs_of(replay, seat))?;
         same(of("last hand"), hands[seat], last_hands[seat])?;
-        let player = recorded.player.as_ref().with_context(|| format!("seat {seat} has no player"))?;
+        let player =
+            recorded.player.as_ref().with_context(|| say!("seat {seat} has no player", "{seat} 号位没有玩家"))?;
         let consistent = player.id == recorded.player_id && player.bot == player.id.is_empty();
-        ensure!(consistent, "seat {seat}'s player does not fit its player_id");
-        ensure!(!(result.ranked && player.bot), "it is ranked, and seat {seat} is a bot");
+        ensure!(
+            consistent,
+            say!("seat {seat}'s player does not fit its player_id", "{seat} 号位的玩家与 player_id 不符")
+        );
+        ensure!(
+            !(result.ranked && player.bot),
+            say!("it is ranked, and seat {seat} is a bot", "这是排位赛，而 {seat} 号位是机器人")
+        );
     }
     ensure!(
         !result.ranked || replay.rules == HouseRules::RANKED,
-        "it is ranked, and the rules are not the ranked ones"
+        say!("it is ranked, and the rules are not the ranked ones", "这是排位赛，而规则不是排位规则")
     );
     Ok(())
 }
@@ -152,6 +188,12 @@ fn bombs_of(replay: &Replay, seat: Seat) -> i32 {
 }
 
 fn same<T: PartialEq + Display>(what: impl Display, recorded: T, true_value: T) -> anyhow::Result<()> {
-    ensure!(recorded == true_value, "{what} is recorded as [{recorded}], and should be [{true_value}]");
+    ensure!(
+        recorded == true_value,
+        say!(
+            "{what} is recorded as [{recorded}], and should be [{true_value}]",
+            "{what}：记录为 [{recorded}]，应为 [{true_value}]"
+        )
+    );
     Ok(())
 }

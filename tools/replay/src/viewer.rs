@@ -1,4 +1,4 @@
-//! Stepping through a story on a terminal.
+//! Stepping through a transcript on a terminal.
 
 use crossterm::event::{Event, EventStream, KeyCode, KeyEvent, KeyModifiers};
 use ddz_rules::{Seat, Suit};
@@ -10,18 +10,18 @@ use ratatui::widgets::{Block, Borders, List, ListState, Paragraph, Wrap};
 use ratatui::{DefaultTerminal, Frame};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::story::Story;
+use crate::language::say;
+use crate::transcript::Transcript;
 
-const KEYS: &str = "←/→ step   Home/End first/last   n/p next/previous costly move   q quit";
 const PAGE: usize = 10;
 
 /// Leaves the terminal as it was found, however the viewer ends.
-pub async fn run(story: &Story) -> anyhow::Result<()> {
+pub async fn run(transcript: &Transcript) -> anyhow::Result<()> {
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminal = ratatui::try_init()?;
     let result = tokio::select! {
-        result = browse(&mut terminal, story) => result,
+        result = browse(&mut terminal, transcript) => result,
         _ = terminate.recv() => Ok(()),
         _ = interrupt.recv() => Ok(()),
     };
@@ -29,14 +29,14 @@ pub async fn run(story: &Story) -> anyhow::Result<()> {
     result
 }
 
-async fn browse(terminal: &mut DefaultTerminal, story: &Story) -> anyhow::Result<()> {
+async fn browse(terminal: &mut DefaultTerminal, transcript: &Transcript) -> anyhow::Result<()> {
     let mut events = EventStream::new();
     let mut list = ListState::default();
     let mut at = Some(0);
     while let Some(step) = at {
-        terminal.draw(|frame| draw(frame, story, step, &mut list))?;
+        terminal.draw(|frame| draw(frame, transcript, step, &mut list))?;
         at = match events.next().await.transpose()? {
-            Some(Event::Key(key)) if !key.is_release() => after_key(story, step, key),
+            Some(Event::Key(key)) if !key.is_release() => after_key(transcript, step, key),
             event => event.map(|_| step),
         };
     }
@@ -44,9 +44,9 @@ async fn browse(terminal: &mut DefaultTerminal, story: &Story) -> anyhow::Result
 }
 
 /// The step to show next, or `None` to quit.
-pub fn after_key(story: &Story, at: usize, key: KeyEvent) -> Option<usize> {
-    let last = story.steps.len() - 1;
-    let costly = |&step: &usize| story.steps[step].is_costly();
+pub fn after_key(transcript: &Transcript, at: usize, key: KeyEvent) -> Option<usize> {
+    let last = transcript.steps.len() - 1;
+    let costly = |&step: &usize| transcript.steps[step].is_costly();
     let next = match key.code {
         KeyCode::Char('q') | KeyCode::Esc => return None,
         KeyCode::Char('c' | 'd') if key.modifiers.contains(KeyModifiers::CONTROL) => return None,
@@ -63,40 +63,50 @@ pub fn after_key(story: &Story, at: usize, key: KeyEvent) -> Option<usize> {
     Some(next.min(last))
 }
 
-pub fn draw(frame: &mut Frame, story: &Story, at: usize, list: &mut ListState) {
+pub fn draw(frame: &mut Frame, transcript: &Transcript, at: usize, list: &mut ListState) {
     let heights = [Constraint::Length(1), Constraint::Length(7), Constraint::Fill(1), Constraint::Length(7)];
     let [title, table, moves, ending] = Layout::vertical(heights).areas(frame.area());
     let ruled = || Block::new().borders(Borders::TOP);
-    frame.render_widget(Line::from(&*story.title).bold(), title);
+    frame.render_widget(Line::from(&*transcript.title).bold(), title);
 
-    let seats: Vec<_> = Seat::ALL.into_iter().flat_map(|seat| seat_lines(story, at, seat)).collect();
-    let progress = story.steps[at].frame.game.progress();
-    let stakes = format!("Base {}, multiplier x{} ", progress.base(), progress.multiplier());
+    let seats: Vec<_> = Seat::ALL.into_iter().flat_map(|seat| seat_lines(transcript, at, seat)).collect();
+    let progress = transcript.steps[at].frame.game.progress();
+    let (base, multiplier) = (progress.base(), progress.multiplier());
+    let stakes = say!("Base {base}, multiplier x{multiplier} ", "底分 {base}，倍数 x{multiplier} ");
     frame.render_widget(Paragraph::new(seats).block(ruled().title(stakes)), table);
 
-    let lines = story.steps.iter().enumerate().map(|(index, step)| match Line::from(step.line()) {
+    let lines = transcript.steps.iter().enumerate().map(|(index, step)| match Line::from(step.line()) {
         line if step.is_costly() => line.yellow(),
         line if index > at => line.dim(),
         line => line,
     });
     let steps = List::new(lines).highlight_symbol(">").highlight_style(Style::new().reversed()).scroll_padding(2);
     list.select(Some(at));
-    let position = format!("Step {} of {} ", at + 1, story.steps.len());
+    let (number, count) = (at + 1, transcript.steps.len());
+    let position = say!("Step {number} of {count} ", "第 {number} 步，共 {count} 步 ");
     frame.render_stateful_widget(steps.block(ruled().title(position)), moves, list);
 
-    let summary = Paragraph::new(story.ending.join("\n")).wrap(Wrap { trim: false });
-    frame.render_widget(summary.block(ruled().title(format!("{KEYS} "))), ending);
+    let summary = Paragraph::new(transcript.ending.join("\n")).wrap(Wrap { trim: false });
+    let keys = say!(
+        "←/→ step   Home/End first/last   n/p next/previous costly move   q quit ",
+        "←/→ 单步   Home/End 开头/结尾   n/p 下一处/上一处失误   q 退出 "
+    );
+    frame.render_widget(summary.block(ruled().title(keys)), ending);
 }
 
 /// Who sits there, and what they hold after step `at`.
-fn seat_lines(story: &Story, at: usize, seat: Seat) -> [Line<'static>; 2] {
-    let game = &story.steps[at].frame.game;
-    let role =
-        game.progress().landlord().map_or("", |landlord| if landlord == seat { "landlord, " } else { "farmer, " });
+fn seat_lines(transcript: &Transcript, at: usize, seat: Seat) -> [Line<'static>; 2] {
+    let game = &transcript.steps[at].frame.game;
+    let role = match game.progress().landlord() {
+        None => String::new(),
+        Some(landlord) if landlord == seat => say!("landlord, ", "地主，"),
+        Some(_) => say!("farmer, ", "农民，"),
+    };
+    let left = game.hand(seat).len();
     let cards = game.hand(seat).iter().map(|card| match Span::from(format!(" {card}")) {
         span if matches!(card.suit(), Some(Suit::Hearts | Suit::Diamonds)) => span.red(),
         span => span,
     });
-    let heading = [story.names[seat].clone().bold(), format!("  {role}{} left", game.hand(seat).len()).into()];
+    let heading = [transcript.names[seat].clone().bold(), say!("  {role}{left} left", "  {role}剩 {left} 张").into()];
     [Line::from_iter(heading), Line::from_iter(cards)]
 }

@@ -2,17 +2,19 @@
 
 use crossterm::event::KeyCode;
 use ddz_proto::v1::{Board, Entry, GetLeaderboardRequest, GetLeaderboardResponse, Period};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Padding, Row, Table, TableState};
 
-use super::pager::Pager;
-use super::step;
-use crate::app::Wish;
+use crate::command::Command;
+use crate::input::Input;
 use crate::look::{self, Look};
-use crate::tty::Input;
+use crate::widgets::list::step;
+use crate::widgets::pager::Pager;
 
 const PERIODS: [(Period, &str, &str); 4] = [
     (Period::AllTime, "All time", "总榜"),
@@ -28,6 +30,8 @@ pub struct Leaderboard {
     /// None until the server has answered.
     entries: Option<Vec<Entry>>,
     mine: Option<Entry>,
+    /// When the period ends. The all-time board never does.
+    ends_at: Option<Timestamp>,
     /// The line kept in view on a short screen.
     focus: usize,
     pager: Pager,
@@ -35,10 +39,11 @@ pub struct Leaderboard {
 
 impl Leaderboard {
     pub fn show(&mut self, page: GetLeaderboardResponse, mine: Option<Entry>) {
+        self.ends_at = page.ends_at.and_then(|time| Timestamp::from_second(time.seconds).ok());
         (self.entries, self.pager.next, self.mine, self.focus) = (Some(page.entries), page.next_page_token, mine, 0);
     }
 
-    pub fn on_input(&mut self, input: &Input) -> Option<Wish> {
+    pub fn on_input(&mut self, input: &Input) -> Option<Command> {
         let Input::Key(key) = *input else { return None };
         match key {
             KeyCode::Tab => *self = Self { ranked: !self.ranked, period: self.period, ..Self::default() },
@@ -53,7 +58,7 @@ impl Leaderboard {
             _ if self.pager.turn(key) => {}
             _ => return None,
         }
-        Some(Wish::Board(GetLeaderboardRequest {
+        Some(Command::Board(GetLeaderboardRequest {
             board: if self.ranked { Board::Ranked } else { Board::All }.into(),
             period: PERIODS[self.period].0.into(),
             page_token: self.pager.token(),
@@ -69,7 +74,12 @@ impl Leaderboard {
         });
         let title =
             if self.ranked { look.say("Ranked games", "排位赛") } else { look.say("All games", "全部对局") };
+        let ends = self.ends_at.map(|time| {
+            let time = time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M %Z").to_string();
+            look.say(format!(" Ends {time} "), format!(" {time} 结束 "))
+        });
         let panel = look::panel(title)
+            .title_bottom(Line::raw(ends.unwrap_or_default()).right_aligned())
             .title(Line::from_iter(tabs).right_aligned())
             .title_bottom(Line::raw(self.pager.label()).centered())
             .padding(Padding::horizontal(1));

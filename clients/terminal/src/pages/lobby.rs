@@ -9,11 +9,12 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{self, Row, TableState};
 
-use super::pager::Pager;
-use super::{describe_rules, step};
-use crate::app::Wish;
+use crate::command::Command;
+use crate::house_rules::describe_rules;
+use crate::input::Input;
 use crate::look::{self, Look};
-use crate::tty::Input;
+use crate::widgets::list::step;
+use crate::widgets::pager::Pager;
 
 #[derive(Default)]
 pub struct Lobby {
@@ -28,7 +29,7 @@ impl Lobby {
         (self.tables, self.pager.next, self.focus) = (Some(page.tables), page.next_page_token, 0);
     }
 
-    pub fn on_input(&mut self, input: &Input) -> Option<Wish> {
+    pub fn on_input(&mut self, input: &Input) -> Option<Command> {
         let Input::Key(key) = *input else { return None };
         let tables = self.tables.as_deref().unwrap_or_default();
         match key {
@@ -40,9 +41,9 @@ impl Lobby {
                 let table = tables.get(self.focus)?;
                 let watch = key != KeyCode::Enter || table.seats.len() == 3;
                 let target = Some(Target::TableId(table.table_id.clone()));
-                Some(Wish::Join(Join { target, watch, ..Default::default() }))
+                Some(Command::Join(Join { target, watch, ..Default::default() }))
             }
-            _ => (key == KeyCode::Char('r') || self.pager.turn(key)).then(|| Wish::Tables(self.pager.token())),
+            _ => (key == KeyCode::Char('r') || self.pager.turn(key)).then(|| Command::Tables(self.pager.token())),
         }
     }
 

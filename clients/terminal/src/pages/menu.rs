@@ -1,6 +1,7 @@
 //! The first page.
 
 use crossterm::event::KeyCode;
+use ddz_client::fold;
 use ddz_proto::v1::play_request::Join;
 use ddz_proto::v1::play_request::join::Target;
 use ddz_proto::v1::{CreateTableRequest, QuickMatchRequest};
@@ -9,45 +10,45 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::{Purpose, scroll, step};
-use crate::app::Wish;
+use crate::command::{Command, FormKind};
+use crate::input::Input;
 use crate::look::{self, Look};
-use crate::table::{Fan, read_cards};
-use crate::tty::Input;
+use crate::widgets::fan::{Fan, read_cards};
+use crate::widgets::list::{scroll, step};
 
 const WIDTH: u16 = 34;
 
 struct Item {
     key: char,
     label: (&'static str, &'static str),
-    wish: fn() -> Wish,
+    command: fn() -> Command,
 }
 
 const ITEMS: [Item; 11] = [
-    Item { key: 'b', label: ("Play the bots", "人机对战"), wish: play_the_bots },
-    Item { key: 'm', label: ("Quick match", "快速匹配"), wish: quick_match },
-    Item { key: 'n', label: ("Make a table", "创建房间"), wish: || Wish::Open(Purpose::HouseRules) },
-    Item { key: 'j', label: ("Join by code", "输入房间号加入"), wish: || Wish::Open(Purpose::Join) },
-    Item { key: 'w', label: ("Watch by code", "输入房间号观战"), wish: || Wish::Open(Purpose::Watch) },
-    Item { key: 't', label: ("Public tables", "公开房间"), wish: || Wish::Tables(String::new()) },
-    Item { key: 'l', label: ("Leaderboard", "排行榜"), wish: || Wish::Board(Default::default()) },
-    Item { key: 'r', label: ("Register this player", "注册账号"), wish: || Wish::Open(Purpose::Register) },
-    Item { key: 's', label: ("Sign in", "登录"), wish: || Wish::Open(Purpose::SignIn) },
-    Item { key: 'z', label: ("Chinese", "English"), wish: || Wish::SwitchLanguage },
-    Item { key: 'q', label: ("Quit", "退出"), wish: || Wish::Quit },
+    Item { key: 'b', label: ("Play the bots", "人机对战"), command: play_the_bots },
+    Item { key: 'm', label: ("Quick match", "快速匹配"), command: quick_match },
+    Item { key: 'n', label: ("Make a table", "创建房间"), command: || Command::Open(FormKind::HouseRules) },
+    Item { key: 'j', label: ("Join by code", "输入房间号加入"), command: || Command::Open(FormKind::Join) },
+    Item { key: 'w', label: ("Watch by code", "输入房间号观战"), command: || Command::Open(FormKind::Watch) },
+    Item { key: 't', label: ("Public tables", "公开房间"), command: || Command::Tables(String::new()) },
+    Item { key: 'l', label: ("Leaderboard", "排行榜"), command: || Command::Board(Default::default()) },
+    Item { key: 'r', label: ("Register this player", "注册账号"), command: || Command::Open(FormKind::Register) },
+    Item { key: 's', label: ("Sign in", "登录"), command: || Command::Open(FormKind::SignIn) },
+    Item { key: 'z', label: ("Chinese", "English"), command: || Command::SwitchLanguage },
+    Item { key: 'q', label: ("Quit", "退出"), command: || Command::Quit },
 ];
 
-fn play_the_bots() -> Wish {
+fn play_the_bots() -> Command {
     at_once(Target::Create(CreateTableRequest { bots: 2, ..Default::default() }))
 }
 
-fn quick_match() -> Wish {
+fn quick_match() -> Command {
     at_once(Target::QuickMatch(QuickMatchRequest::default()))
 }
 
 /// The app sends `ready` itself, with entropy, once it has seen the commitment.
-fn at_once(target: Target) -> Wish {
-    Wish::Join(Join { target: Some(target), wait_for_ready: true, ..Default::default() })
+fn at_once(target: Target) -> Command {
+    Command::Join(Join { target: Some(target), wait_for_ready: true, ..Default::default() })
 }
 
 pub struct Menu {
@@ -63,20 +64,22 @@ impl Menu {
         Self { items, focus: 0, area: Rect::ZERO }
     }
 
-    pub fn on_input(&mut self, input: &Input) -> Option<Wish> {
+    pub fn on_input(&mut self, input: &Input) -> Option<Command> {
         self.focus = match *input {
             Input::Key(key @ (KeyCode::Up | KeyCode::Down | KeyCode::Tab)) => {
                 self.focus = step(self.focus, self.items.len(), key != KeyCode::Up);
                 return None;
             }
             Input::Key(KeyCode::Enter) => self.focus,
-            Input::Key(KeyCode::Char(key)) => self.items.iter().position(|item| item.key.eq_ignore_ascii_case(&key))?,
+            Input::Key(KeyCode::Char(key)) => {
+                self.items.iter().position(|item| fold(&key.to_string()).chars().eq([item.key]))?
+            }
             Input::Click(at) if self.area.contains(at) => {
                 scroll(self.focus, self.area.height) + usize::from(at.y - self.area.y)
             }
             _ => return None,
         };
-        self.items.get(self.focus).map(|item| (item.wish)())
+        self.items.get(self.focus).map(|item| (item.command)())
     }
 
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, look: Look) -> Line<'static> {

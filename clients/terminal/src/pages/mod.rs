@@ -1,12 +1,9 @@
 //! The pages away from the table.
 
 mod form;
-mod house_rules;
 mod leaderboard;
 mod lobby;
 mod menu;
-mod pager;
-mod text_box;
 
 use std::time::Instant;
 
@@ -14,15 +11,13 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout};
 use ratatui::text::{Line, Text};
 
-pub use self::form::{Form, Purpose};
-pub use self::house_rules::describe_rules;
+pub use self::form::{Form, by_invitation};
 pub use self::leaderboard::Leaderboard;
 pub use self::lobby::Lobby;
 pub use self::menu::Menu;
-pub use self::text_box::TextBox;
-use crate::app::Wish;
+use crate::command::Command;
+use crate::input::Input;
 use crate::look::{self, Look};
-use crate::tty::Input;
 
 pub enum Page {
     Menu(Menu),
@@ -34,7 +29,7 @@ pub enum Page {
 }
 
 impl Page {
-    pub fn on_input(&mut self, input: &Input, look: Look) -> Option<Wish> {
+    pub fn on_input(&mut self, input: &Input, look: Look) -> Option<Command> {
         match self {
             Self::Menu(menu) => menu.on_input(input),
             Self::Form(form) => form.on_input(input, look),
@@ -73,14 +68,4 @@ pub fn draw(page: &mut Page, frame: &mut Frame, look: Look, status: &str, notice
         }
     };
     frame.render_widget(keys, keys_area);
-}
-
-/// The neighbour of `index` among `count` things in a ring.
-pub fn step(index: usize, count: usize, forward: bool) -> usize {
-    if count == 0 { 0 } else { (index + if forward { 1 } else { count - 1 }) % count }
-}
-
-/// How many lines to skip so that line `focus` is among the `height` shown.
-fn scroll(focus: usize, height: u16) -> usize {
-    (focus + 1).saturating_sub(height.into())
 }

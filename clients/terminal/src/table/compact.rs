@@ -6,8 +6,10 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 
-use super::{Spot, TablePage, fan, words};
+use super::page::{ClickTarget, TablePage};
+use super::words;
 use crate::look::{self, Look};
+use crate::widgets::fan;
 
 const NARROWEST: u16 = 30;
 const LOWEST: u16 = 10;
@@ -40,14 +42,14 @@ impl TablePage {
         match &self.table.result {
             Some(result) => {
                 let lines =
-                    vec![words::verdict(&self.table, result, look).into(), words::reckoning(result, look).into()];
+                    vec![words::verdict(&self.table, result, look).into(), words::score_breakdown(result, look).into()];
                 frame.render_widget(Text::from(lines), hand);
             }
             None => self.draw_hand(frame, hand, look),
         }
         frame.render_widget(self.prompt(look), prompt);
         self.draw_buttons(frame, buttons, look);
-        self.draw_talk(frame, talk, notice);
+        self.draw_talk(frame, talk, notice, look);
         self.draw_input(frame, input, look);
     }
 
@@ -63,23 +65,27 @@ impl TablePage {
     fn seat_lines(&self, width: u16, roomy: bool, look: Look) -> Vec<Line<'static>> {
         let table = &self.table;
         if let Some(result) = &table.result {
-            return words::scores(result, usize::from(width - 20).min(20), look);
+            let scores = words::scores(result, usize::from(width - 20).min(20), look).into_iter().zip(Seat::ALL);
+            return scores.map(|(line, seat)| line + words::clock(table, seat, look).unwrap_or_default()).collect();
         }
         let me = table.me.unwrap_or(Seat::Three);
         let lines_of = |seat: Seat| {
-            let place = &table.places[seat];
-            let deed = Span::styled(place.deed.map(|deed| words::deed(deed, look)).unwrap_or_default(), look::ACCENT);
+            let state = &table.seats[seat];
+            let last_move = Span::styled(
+                state.last_move.map(|last_move| words::last_move(last_move, look)).unwrap_or_default(),
+                look::ACCENT,
+            );
             let mut line = if roomy || !table.is_running() {
                 words::who(table, seat, usize::from(width / 4), look)
             } else {
                 let crown = if table.deal.landlord == Some(seat) { '★' } else { ' ' };
-                Line::raw(format!("{crown}{}", look::column(place.name(), usize::from(width / 5))))
+                Line::raw(format!("{crown}{}", look::column(state.name(), usize::from(width / 5))))
             };
             if table.is_running() {
-                line += Span::raw(format!("({}) ", place.cards_left));
+                line += Span::raw(format!("({}) ", state.cards_left));
             }
             line.extend(words::clock(table, seat, look));
-            if roomy { vec![line, Span::raw("   ") + deed] } else { vec![line + deed] }
+            if roomy { vec![line, Span::raw("   ") + last_move] } else { vec![line + last_move] }
         };
         [me.next(), me.previous(), me].into_iter().flat_map(lines_of).collect()
     }
@@ -93,7 +99,7 @@ impl TablePage {
             let style = if raised.contains(card.into()) { look::FOCUS } else { Style::new().bold() };
             frame.render_widget(cursor + Span::styled(fan::rank_name(card.rank(), look), style), spot);
             if choosing {
-                self.spots.push((spot, Spot::Card(card)));
+                self.click_targets.push((spot, ClickTarget::Card(card)));
             }
         }
     }

@@ -1,19 +1,21 @@
 //! A table as one viewer knows it, built from its events.
 
 use std::collections::VecDeque;
-use std::time::{SystemTime, UNIX_EPOCH};
 
+use ddz_client::ServerClock;
 use ddz_proto::v1::event::Kind;
 use ddz_proto::v1::{self, Phase, action};
-use ddz_rules::{BySeat, Cards, Play, Ranks, Seat, Selection, plays};
+use ddz_rules::{BySeat, Cards, Play, Ranks, Seat, plays};
 use ddz_wire::decode;
 use prost_types::Timestamp;
+
+use crate::widgets::fan::read_cards;
 
 const CHAT_LINES: usize = 50;
 
 /// What a seat last did.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Deed {
+pub enum LastMove {
     Bid(i32),
     Call(bool),
     Rob(bool),
@@ -26,21 +28,20 @@ pub enum Deed {
 #[derive(Clone, Copy)]
 pub struct Turn {
     pub seq: i64,
-    /// In seconds of the server's clock.
-    deadline: f64,
+    pub deadline: Timestamp,
 }
 
 #[derive(Default)]
-pub struct Place {
+pub struct SeatState {
     pub occupant: Option<v1::Occupant>,
     pub cards_left: i32,
-    pub deed: Option<Deed>,
+    pub last_move: Option<LastMove>,
     pub turn: Option<Turn>,
     /// Their own factor, or 0 while unknown.
     pub doubling: i32,
 }
 
-impl Place {
+impl SeatState {
     pub fn name(&self) -> &str {
         self.occupant.as_ref().and_then(|occupant| occupant.player.as_ref()).map_or("", |player| &player.name)
     }
@@ -63,28 +64,29 @@ pub struct Deal {
 pub struct Table {
     /// None for a spectator.
     pub me: Option<Seat>,
+    pub id: String,
     pub code: String,
     pub ranked: bool,
     pub options: v1::Options,
+    /// Who may remove other people.
+    pub host: Option<Seat>,
+    /// Whether a person who is not ready in time loses the seat.
+    has_ready_clock: bool,
+    /// When that happens, as the server last said.
+    ready_by: Option<Timestamp>,
     pub phase: Phase,
-    pub places: BySeat<Place>,
+    pub seats: BySeat<SeatState>,
     pub deal: Deal,
     /// Shown until the next deal.
     pub result: Option<v1::Settled>,
     /// Known for `result` if the viewer added entropy to it.
     pub promise_kept: Option<bool>,
-    /// Names and their lines, the latest last.
-    pub chat: VecDeque<(String, String)>,
+    /// Names and their lines, the latest last. The operator has no name.
+    pub chat: VecDeque<(Option<String>, String)>,
     /// Events up to this one happened before the viewer came.
     history_ends: i64,
     seq: i64,
-    /// How far the server's clock is ahead of this one, in seconds.
-    skew: f64,
-}
-
-/// Cards as the server writes them.
-pub fn read_cards(text: &str) -> Cards {
-    text.parse::<Selection>().map_or(Cards::EMPTY, |named| named.pick_from(Cards::DECK).unwrap_or_default())
+    pub clock: ServerClock,
 }
 
 pub fn seat(number: i32) -> Option<Seat> {
@@ -100,10 +102,38 @@ impl Table {
     }
 
     pub fn resume(&mut self, joined: &v1::Joined) {
-        (self.me, self.history_ends, self.code) = (seat(joined.seat), joined.seq, joined.code.clone());
+        (self.me, self.history_ends) = (seat(joined.seat), joined.seq);
+        (self.id, self.code) = (joined.table_id.clone(), joined.code.clone());
         if let Some(room) = &joined.table {
             (self.ranked, self.options) = (room.ranked, room.options.unwrap_or_default());
+            (self.host, self.has_ready_clock) = (seat(room.host_seat), room.ready_seconds > 0);
+            self.set_ready_clock(room);
         }
+    }
+
+    pub fn set_ready_clock(&mut self, room: &v1::Table) {
+        self.ready_by = room.ready_by;
+    }
+
+    /// Whether the table may be counting down for its people to get ready. No event says when that begins.
+    pub fn may_run_ready_clock(&self) -> bool {
+        self.has_ready_clock && self.me.is_some() && !self.is_running() && self.is_full()
+    }
+
+    /// When the person in `seat` must have moved, or be ready.
+    pub fn deadline(&self, seat: Seat) -> Option<Timestamp> {
+        let state = &self.seats[seat];
+        let keeps_others_waiting = state.occupant.as_ref().is_some_and(|person| !person.ready || person.offline);
+        let ready_by = self.ready_by.filter(|_| keeps_others_waiting && self.may_run_ready_clock());
+        state.turn.map(|turn| turn.deadline).or(ready_by)
+    }
+
+    pub fn occupants(&self) -> impl Iterator<Item = &v1::Occupant> {
+        self.seats.iter().filter_map(|(_, state)| state.occupant.as_ref())
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.seats.iter().all(|(_, state)| state.occupant.is_some())
     }
 
     /// Whether the last event happened just now.
@@ -120,15 +150,11 @@ impl Table {
     }
 
     pub fn my_turn(&self) -> Option<Turn> {
-        self.places[self.me?].turn
+        self.seats[self.me?].turn
     }
 
     pub fn my_occupant(&self) -> Option<&v1::Occupant> {
-        self.places[self.me?].occupant.as_ref()
-    }
-
-    pub fn seconds_left(&self, turn: Turn) -> u32 {
-        (turn.deadline - now() - self.skew).ceil() as u32
+        self.seats[self.me?].occupant.as_ref()
     }
 
     /// Whether nothing in the viewer's hand beats the play on the table.
@@ -144,16 +170,19 @@ impl Table {
 
     pub fn apply(&mut self, event: v1::Event) {
         self.seq = event.seq;
+        if let (Some(Kind::Left(left)), true) = (&event.kind, self.is_live()) {
+            (self.host, self.ready_by) = (seat(left.host_seat), None);
+        }
         match event.kind {
             Some(Kind::Snapshot(snapshot)) => self.restore(*snapshot),
             Some(Kind::Seated(v1::Seated { seat, player })) => {
                 let ready = player.as_ref().is_some_and(|player| player.bot);
                 let occupant = Some(v1::Occupant { seat, player, ready, ..Default::default() });
-                self.at(seat, |place| *place = Place { occupant, ..Place::default() });
+                self.at(seat, |state| *state = SeatState { occupant, ..SeatState::default() });
             }
             Some(Kind::Left(left)) if left.mid_game => self.person(left.seat, |person| person.left = true),
             Some(Kind::Left(left)) => {
-                self.at(left.seat, |place| *place = Place::default());
+                self.at(left.seat, |state| *state = SeatState::default());
                 self.ranked = false;
             }
             Some(Kind::ReadyChanged(change)) => self.person(change.seat, |person| person.ready = change.ready),
@@ -163,83 +192,87 @@ impl Table {
             Some(Kind::TurnStarted(turn)) => self.start_turn(&turn),
             Some(Kind::Acted(acted)) => {
                 self.record(acted.seat, acted.action);
-                self.at(acted.seat, |place| (place.turn, place.cards_left) = (None, acted.cards_left));
+                self.at(acted.seat, |state| (state.turn, state.cards_left) = (None, acted.cards_left));
                 self.deal.multiplier = acted.multiplier;
             }
-            Some(Kind::LandlordChosen(chosen)) => self.crown(&chosen),
+            Some(Kind::LandlordChosen(chosen)) => self.choose_landlord(&chosen),
             Some(Kind::Doubled(doubled)) => {
-                for (place, factor) in self.places.0.iter_mut().zip(doubled.doubles) {
-                    (place.doubling, place.deed) = (factor, Some(Deed::Double(Some(factor))));
+                for (seat, factor) in Seat::ALL.into_iter().zip(doubled.doubles) {
+                    let state = &mut self.seats[seat];
+                    (state.doubling, state.last_move) = (factor, Some(LastMove::Double(Some(factor))));
                 }
             }
-            Some(Kind::DeadlineExtended(extended)) => self.at(extended.seat, |place| {
-                place.turn = place.turn.map(|turn| Turn { deadline: seconds(extended.deadline), ..turn });
+            Some(Kind::DeadlineExtended(extended)) => self.at(extended.seat, |state| {
+                state.turn = state.turn.map(|turn| Turn { deadline: extended.deadline.unwrap_or_default(), ..turn });
             }),
             Some(Kind::Settled(result)) => self.settle(*result),
             Some(Kind::Chatted(line)) => {
-                let name = seat(line.seat).map_or("", |seat| self.places[seat].name()).to_owned();
-                self.chat.push_back((name, line.text));
-                if self.chat.len() > CHAT_LINES {
-                    self.chat.pop_front();
-                }
+                let name = seat(line.seat).map_or("", |seat| self.seats[seat].name()).to_owned();
+                self.add_line(Some(name), line.text);
             }
-            Some(Kind::Committed(_) | Kind::Closed(_) | Kind::Announced(_)) | None => {}
+            Some(Kind::Announced(announced)) => self.add_line(None, announced.text),
+            Some(Kind::Committed(_) | Kind::Closed(_)) | None => {}
         }
     }
 
-    fn at(&mut self, number: i32, change: impl FnOnce(&mut Place)) {
+    fn add_line(&mut self, name: Option<String>, text: String) {
+        self.chat.push_back((name, text));
+        if self.chat.len() > CHAT_LINES {
+            self.chat.pop_front();
+        }
+    }
+
+    fn at(&mut self, number: i32, change: impl FnOnce(&mut SeatState)) {
         if let Some(seat) = seat(number) {
-            change(&mut self.places[seat]);
+            change(&mut self.seats[seat]);
         }
     }
 
     fn person(&mut self, number: i32, change: impl FnOnce(&mut v1::Occupant)) {
-        self.at(number, |place| place.occupant.as_mut().map_or((), change));
+        self.at(number, |state| state.occupant.as_mut().map_or((), change));
     }
 
     fn start_deal(&mut self, hand: Cards, cards_each: i32) {
         (self.phase, self.result) = (Phase::Bidding, None);
         self.deal = Deal { hand, multiplier: 1, ..Deal::default() };
-        for place in &mut self.places.0 {
-            *place = Place { occupant: place.occupant.take(), cards_left: cards_each, ..Place::default() };
+        self.ready_by.take_if(|_| self.seq > self.history_ends);
+        for seat in Seat::ALL {
+            let state = &mut self.seats[seat];
+            *state = SeatState { occupant: state.occupant.take(), cards_left: cards_each, ..SeatState::default() };
         }
     }
 
     fn start_turn(&mut self, started: &v1::TurnStarted) {
-        let deadline = seconds(started.deadline);
-        if self.is_live() {
-            self.skew = deadline - f64::from(started.seconds) - now();
-        }
         self.phase = started.phase();
         (self.deal.to_beat, self.deal.highest_bid) = (read_cards(&started.to_beat), started.highest_bid);
-        let turn = Some(Turn { seq: self.seq, deadline });
-        self.at(started.seat, |place| (place.turn, place.deed) = (turn, None));
+        let turn = Some(Turn { seq: self.seq, deadline: started.deadline.unwrap_or_default() });
+        self.at(started.seat, |state| (state.turn, state.last_move) = (turn, None));
     }
 
     fn record(&mut self, number: i32, action: Option<v1::Action>) {
-        let deed = match action.and_then(|action| action.kind) {
+        let last_move = match action.and_then(|action| action.kind) {
             Some(action::Kind::Bid(points)) => {
                 self.deal.highest_bid = self.deal.highest_bid.max(points);
-                Deed::Bid(points)
+                LastMove::Bid(points)
             }
             Some(action::Kind::Rob(wanted)) if self.deal.highest_bid == 0 => {
                 self.deal.highest_bid = wanted.into();
-                Deed::Call(wanted)
+                LastMove::Call(wanted)
             }
-            Some(action::Kind::Rob(wanted)) => Deed::Rob(wanted),
-            Some(action::Kind::Doubling(factor)) => Deed::Double(Some(factor)),
-            None => Deed::Double(None),
-            Some(action::Kind::Play(text)) if ddz_rules::is_pass(&text) => Deed::Pass,
+            Some(action::Kind::Rob(wanted)) => LastMove::Rob(wanted),
+            Some(action::Kind::Doubling(factor)) => LastMove::Double(Some(factor)),
+            None => LastMove::Double(None),
+            Some(action::Kind::Play(text)) if ddz_rules::is_pass(&text) => LastMove::Pass,
             Some(action::Kind::Play(text)) => {
                 let cards = read_cards(&text);
                 (self.deal.hand, self.deal.played) = (self.deal.hand - cards, self.deal.played | cards);
-                Deed::Play(cards)
+                LastMove::Play(cards)
             }
         };
-        self.at(number, |place| place.deed = Some(deed));
+        self.at(number, |state| state.last_move = Some(last_move));
     }
 
-    fn crown(&mut self, chosen: &v1::LandlordChosen) {
+    fn choose_landlord(&mut self, chosen: &v1::LandlordChosen) {
         let deal = &mut self.deal;
         (deal.landlord, deal.kitty) = (seat(chosen.seat), read_cards(&chosen.kitty));
         (deal.base, deal.multiplier) = (chosen.base, chosen.multiplier);
@@ -247,15 +280,16 @@ impl Table {
             deal.hand = deal.hand | deal.kitty;
         }
         let taken = deal.kitty.len() as i32;
-        self.at(chosen.seat, |place| place.cards_left += taken);
+        self.at(chosen.seat, |state| state.cards_left += taken);
     }
 
     fn settle(&mut self, result: v1::Settled) {
         (self.phase, self.deal.multiplier) = (Phase::Waiting, result.multiplier);
-        for (place, score) in self.places.0.iter_mut().zip(&result.scores) {
-            place.turn = None;
-            self.ranked &= place.occupant.take_if(|occupant| occupant.left).is_none();
-            if let Some(occupant) = &mut place.occupant {
+        for (seat, score) in Seat::ALL.into_iter().zip(&result.scores) {
+            let state = &mut self.seats[seat];
+            state.turn = None;
+            self.ranked &= state.occupant.take_if(|occupant| occupant.left).is_none();
+            if let Some(occupant) = &mut state.occupant {
                 occupant.total = occupant.total.saturating_add(score.delta);
                 occupant.ready = occupant.player.as_ref().is_some_and(|player| player.bot);
             }
@@ -265,11 +299,14 @@ impl Table {
 
     fn restore(&mut self, snapshot: v1::Snapshot) {
         let (view, room) = (snapshot.view.unwrap_or_default(), snapshot.table.unwrap_or_default());
-        (self.places, self.deal) = Default::default();
-        self.phase = room.phase();
+        (self.seats, self.deal) = Default::default();
+        (self.phase, self.promise_kept) = (room.phase(), None);
+        if self.is_caught_up() {
+            (self.host, self.ready_by) = (seat(room.host_seat), room.ready_by);
+        }
         for made in view.moves {
             if let Some(action::Kind::Doubling(factor)) = made.action.as_ref().and_then(|action| action.kind.as_ref()) {
-                self.at(made.seat, |place| place.doubling = *factor);
+                self.at(made.seat, |state| state.doubling = *factor);
             }
             self.record(made.seat, made.action);
         }
@@ -277,24 +314,16 @@ impl Table {
         (deal.hand, deal.kitty, deal.to_beat) =
             (read_cards(&view.hand), read_cards(&view.kitty), read_cards(&view.to_beat));
         (deal.landlord, deal.base, deal.multiplier) = (seat(view.landlord), view.base, view.multiplier);
-        for (place, cards_left) in self.places.0.iter_mut().zip(view.cards_left) {
-            place.cards_left = cards_left;
+        for (seat, cards_left) in Seat::ALL.into_iter().zip(view.cards_left) {
+            self.seats[seat].cards_left = cards_left;
         }
         for occupant in room.seats {
-            self.at(occupant.seat, |place| place.occupant = Some(occupant));
+            self.at(occupant.seat, |state| state.occupant = Some(occupant));
         }
         for open in room.turns {
-            let turn = Some(Turn { seq: open.turn, deadline: seconds(open.deadline) });
-            self.at(open.seat, |place| (place.turn, place.deed) = (turn, None));
+            let turn = Some(Turn { seq: open.turn, deadline: open.deadline.unwrap_or_default() });
+            self.at(open.seat, |state| (state.turn, state.last_move) = (turn, None));
         }
         self.result = room.last_result.filter(|_| !self.is_running());
     }
-}
-
-fn seconds(time: Option<Timestamp>) -> f64 {
-    time.map_or(0.0, |time| time.seconds as f64 + f64::from(time.nanos) / 1e9)
-}
-
-fn now() -> f64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()
 }

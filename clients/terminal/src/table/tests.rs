@@ -1,19 +1,38 @@
+use crossterm::event::KeyCode;
+use ddz_proto::v1::event::Kind;
+use ddz_proto::v1::play_request::{RemovePlayer, Request};
+use ddz_proto::v1::{self, Phase, action};
+use ddz_rules::Cards;
 use ddz_wire::Language;
-use ratatui::Terminal;
 use ratatui::backend::TestBackend;
+use ratatui::{Frame, Terminal};
 
-use super::*;
+use super::page::{ClickTarget, Mode, TablePage};
+use crate::command::Command;
+use crate::input::Input;
+use crate::look::Look;
+use crate::widgets::fan::read_cards;
 
 const HAND: &str = "3♠ 3♥ 3♦ 4♠ 4♣ 5♠ 6♠ 7♥ 8♦ 9♣ T♠ J♠ Q♥ K♦ A♣ 2♠ R";
 const LOOK: Look = Look { language: Language::English, ascii: false };
 const MY_TURN: i64 = 6;
 
+/// Seat 1's page in that room, after those events.
+fn page(room: v1::Table, events: impl IntoIterator<Item = Kind>) -> TablePage {
+    let joined = v1::Joined { seat: 1, code: "K7QM2P".to_owned(), table: Some(room), ..Default::default() };
+    let mut page = TablePage::new(&joined, "http://127.0.0.1:50051".to_owned());
+    for (seq, kind) in (1..).zip(events) {
+        page.on_event(v1::Event { seq, kind: Some(kind) }, LOOK);
+    }
+    page
+}
+
+fn seated(seat: i32, name: &str) -> Kind {
+    Kind::Seated(v1::Seated { seat, player: Some(v1::Player { name: name.to_owned(), ..Default::default() }) })
+}
+
 /// Seat 1 is landlord and leads.
 fn leading() -> TablePage {
-    let mut page = TablePage::new(v1::Joined { seat: 1, code: "K7QM2P".to_owned(), ..Default::default() });
-    let seated = |seat, name: &str| {
-        Kind::Seated(v1::Seated { seat, player: Some(v1::Player { name: name.to_owned(), ..Default::default() }) })
-    };
     let events = [
         seated(1, "ana"),
         seated(2, "一二三四五六七八九十一二三四五六七八九十一二三四"),
@@ -22,11 +41,9 @@ fn leading() -> TablePage {
         Kind::LandlordChosen(v1::LandlordChosen { seat: 1, kitty: "5♣ 9♦ B".to_owned(), base: 3, multiplier: 1 }),
         Kind::TurnStarted(v1::TurnStarted { seat: 1, phase: Phase::Playing.into(), seconds: 30, ..Default::default() }),
         Kind::Chatted(v1::Chatted { seat: 3, text: "\x1b]0;owned\x07 \u{9b}31m 你好".to_owned() }),
+        Kind::Announced(v1::Announced { text: "\x1b[2Jback at ten".to_owned() }),
     ];
-    for (seq, kind) in (1..).zip(events) {
-        page.on_event(v1::Event { seq, kind: Some(kind) }, LOOK);
-    }
-    page
+    page(v1::Table::default(), events)
 }
 
 /// Types `keys` and then Enter, and gives what is sent.
@@ -35,7 +52,7 @@ fn enter(page: &mut TablePage, keys: &str) -> Option<(i64, Request)> {
         page.on_input(&Input::Key(KeyCode::Char(key)), LOOK);
     }
     match page.on_input(&Input::Key(KeyCode::Enter), LOOK) {
-        Some(Wish::Send(sent)) => Some((sent.turn, sent.request?)),
+        Some(Command::Send(sent)) => Some((sent.turn, sent.request?)),
         _ => None,
     }
 }
@@ -60,7 +77,7 @@ fn a_typed_play_names_its_turn_and_stays_until_it_is_played() {
     assert_eq!(page.raised(), read_cards("3♠ 3♥ 3♦ 4♠ 4♣"));
     let acted =
         v1::Acted { seat: 1, action: Some(play("3♠ 3♥ 3♦ 4♠ 4♣")), cards_left: 15, ..Default::default() };
-    page.on_event(v1::Event { seq: 8, kind: Some(Kind::Acted(acted)) }, LOOK);
+    page.on_event(v1::Event { seq: 9, kind: Some(Kind::Acted(acted)) }, LOOK);
     assert_eq!((page.raised(), page.table.deal.hand.len()), (Cards::EMPTY, 15));
     assert_eq!(page.table.unseen().len(), 34);
     assert_eq!(enter(&mut page, "5"), None, "it is no longer this seat's turn");
@@ -73,12 +90,58 @@ fn a_mistyped_play_is_never_chat_and_chat_is_never_a_play() {
 }
 
 #[test]
+fn bids_and_doubles_are_read_as_people_type_them() {
+    use action::Kind::{Bid, Doubling, Rob};
+    let (points, rob) = ((v1::Bidding::Points, Phase::Bidding), (v1::Bidding::Rob, Phase::Bidding));
+    let doubling = (v1::Bidding::Points, Phase::Doubling);
+    let cases = [
+        (points, 0, "3|３|3分|３分。|3 分|三分|叫3分|Bid 3|3\u{200b}|\u{3000}3！", Some(Bid(3))),
+        (points, 1, "2分|二分|两分|兩分", Some(Bid(2))),
+        (points, 0, "０|不叫|不叫。|ｐ|不要", Some(Bid(0))),
+        (points, 2, "1分|2|叫|33|4|。", None),
+        (rob, 0, "y|ｙ|Ｙ|yes|叫|叫！|叫地主|call", Some(Rob(true))),
+        (rob, 1, "ｙ|抢|搶|搶地主", Some(Rob(true))),
+        (rob, 1, "ｎ|no|不抢|不搶|不叫", Some(Rob(false))),
+        (doubling, 3, "２|加倍！|2倍|x2|×2", Some(Doubling(2))),
+        (doubling, 3, "不加|不加倍。|１", Some(Doubling(1))),
+    ];
+    for ((bidding, phase), highest_bid, spellings, meant) in cases {
+        for typed in spellings.split('|') {
+            let options = Some(v1::Options { bidding: Some(bidding.into()), ..Default::default() });
+            let turn = v1::TurnStarted { seat: 1, phase: phase.into(), highest_bid, ..Default::default() };
+            let mut page =
+                page(v1::Table { options, ..Default::default() }, [seated(1, "ana"), Kind::TurnStarted(turn)]);
+            let meant = meant.clone().map(|kind| (2, Request::Act(v1::Action { kind: Some(kind) })));
+            assert_eq!(enter(&mut page, typed), meant, "{typed}");
+        }
+    }
+}
+
+#[test]
+fn only_the_host_is_offered_to_remove_a_person() {
+    let room = || v1::Table { host_seat: 3, ..Default::default() };
+    let people = || [seated(1, "ana"), seated(2, "bo"), seated(3, "cy")].into_iter();
+    assert_eq!(enter(&mut page(room(), people()), "x2"), None);
+    let host_leaves = Kind::Left(v1::Left { seat: 3, host_seat: 1, ..Default::default() });
+    let mut heir = page(room(), people().chain([host_leaves]));
+    assert_eq!(enter(&mut heir, "x2"), Some((0, Request::RemovePlayer(RemovePlayer { seat: 2 }))));
+    assert_eq!(enter(&mut heir, "x1"), None);
+}
+
+#[test]
+fn an_announcement_is_shown_as_the_operators() {
+    let text = screen(&mut leading(), 80, 30, LOOK);
+    assert!(text.contains("[Announcement]") && text.contains("back at ten"), "{text}");
+}
+
+#[test]
 fn cards_are_selected_by_key_click_and_drag() {
     let mut page = leading();
     screen(&mut page, 80, 24, LOOK);
     let corner = |page: &TablePage, text| {
-        let is_it = |spot: &Spot| matches!(spot, Spot::Card(card) if read_cards(text) == (*card).into());
-        page.spots.iter().find(|(_, spot)| is_it(spot)).unwrap().0.as_position()
+        let is_it =
+            |target: &ClickTarget| matches!(target, ClickTarget::Card(card) if read_cards(text) == (*card).into());
+        page.click_targets.iter().find(|(_, target)| is_it(target)).unwrap().0.as_position()
     };
     let inputs = [Input::Key(KeyCode::Char(' ')), Input::Click(corner(&page, "3♠")), Input::Drag(corner(&page, "3♥"))];
     for input in &inputs {

@@ -9,14 +9,14 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Padding, Paragraph};
 
 use super::buttons::Button;
-use super::fan;
-use super::state::{self, Deed, Table};
+use super::state::{self, LastMove, Table};
 use crate::look::{self, Look};
+use crate::widgets::fan;
 
 const HURRY_SECONDS: u32 = 5;
 
 /// What deserves a moment on screen.
-pub fn fanfare(event: &Kind, look: Look) -> Option<&'static str> {
+pub fn banner(event: &Kind, look: Look) -> Option<&'static str> {
     match event {
         Kind::Acted(acted) => match acted.combination.as_ref()?.kind() {
             v1::Kind::Bomb => Some(look.say("B O M B !  ×2", "炸 弹 ！ ×2")),
@@ -35,18 +35,18 @@ pub fn kind(cards: Cards, look: Look) -> Option<String> {
     Play::classify(cards.ranks()).ok().map(|play| look.kind(play.combination().kind()))
 }
 
-pub fn deed(deed: Deed, look: Look) -> String {
-    match deed {
-        Deed::Bid(0) | Deed::Call(false) => look.say("No bid", "不叫").to_owned(),
-        Deed::Bid(points) => look.say(format!("Bid {points}"), format!("{points} 分")),
-        Deed::Call(true) => look.say("Call", "叫地主").to_owned(),
-        Deed::Rob(true) => look.say("Rob ×2", "抢地主 ×2").to_owned(),
-        Deed::Rob(false) => look.say("No rob", "不抢").to_owned(),
-        Deed::Double(None) => look.say("Has chosen", "已选择").to_owned(),
-        Deed::Double(Some(1)) => look.say("No double", "不加倍").to_owned(),
-        Deed::Double(Some(factor)) => look.say(format!("Double ×{factor}"), format!("加倍 ×{factor}")),
-        Deed::Play(cards) => fan::ranks(cards, look),
-        Deed::Pass => look.say("Pass", "不出").to_owned(),
+pub fn last_move(last_move: LastMove, look: Look) -> String {
+    match last_move {
+        LastMove::Bid(0) | LastMove::Call(false) => look.say("No bid", "不叫").to_owned(),
+        LastMove::Bid(points) => look.say(format!("Bid {points}"), format!("{points} 分")),
+        LastMove::Call(true) => look.say("Call", "叫地主").to_owned(),
+        LastMove::Rob(true) => look.say("Rob ×2", "抢地主 ×2").to_owned(),
+        LastMove::Rob(false) => look.say("No rob", "不抢").to_owned(),
+        LastMove::Double(None) => look.say("Has chosen", "已选择").to_owned(),
+        LastMove::Double(Some(1)) => look.say("No double", "不加倍").to_owned(),
+        LastMove::Double(Some(factor)) => look.say(format!("Double ×{factor}"), format!("加倍 ×{factor}")),
+        LastMove::Play(cards) => fan::ranks(cards, look),
+        LastMove::Pass => look.say("Pass", "不出").to_owned(),
     }
 }
 
@@ -76,14 +76,15 @@ pub fn heading(table: &Table, look: Look) -> Line<'static> {
 
 /// Who sits there, in what role and state.
 pub fn who(table: &Table, seat: Seat, name_width: usize, look: Look) -> Line<'static> {
-    let place = &table.places[seat];
-    let Some(person) = &place.occupant else { return Line::styled(look.say(" Free seat ", " 空位 "), look::FAINT) };
-    let mut line = Line::from(Span::styled(format!(" {} ", look::clip(place.name(), name_width)), look::BOLD));
+    let state = &table.seats[seat];
+    let Some(person) = &state.occupant else { return Line::styled(look.say(" Free seat ", " 空位 "), look::FAINT) };
+    let mut line = Line::from(Span::styled(format!(" {} ", look::clip(state.name(), name_width)), look::BOLD));
     let playing = table.is_running();
     let marks = [
         (playing && table.deal.landlord == Some(seat), look.say("★ Landlord", "★ 地主"), look::ACCENT),
-        (playing && place.doubling == 2, "×2", look::ACCENT),
-        (playing && place.doubling == 4, "×4", look::ACCENT),
+        (playing && state.doubling == 2, "×2", look::ACCENT),
+        (playing && state.doubling == 4, "×4", look::ACCENT),
+        (!playing && table.host == Some(seat), look.say("host", "房主"), look::KEY),
         (!playing && person.ready, look.say("ready", "已准备"), look::GOOD),
         (person.left, look.say("left", "已离开"), look::BAD),
         (person.offline && !person.left, look.say("offline", "离线"), look::BAD),
@@ -95,9 +96,9 @@ pub fn who(table: &Table, seat: Seat, name_width: usize, look: Look) -> Line<'st
     line
 }
 
-/// The countdown, while the seat has a turn.
+/// The countdown, while the seat has a turn or must get ready.
 pub fn clock(table: &Table, seat: Seat, look: Look) -> Option<Span<'static>> {
-    let left = table.seconds_left(table.places[seat].turn?);
+    let left = table.clock.seconds_until(table.deadline(seat)?);
     let text = if left < 60 {
         format!(" {left}{} ", look.say("s", "秒"))
     } else {
@@ -114,15 +115,17 @@ pub fn cards_left(count: i32, look: Look) -> Span<'static> {
 /// What the table is waiting for.
 pub fn prompt(table: &Table, leaving: bool, look: Look) -> String {
     let deal = &table.deal;
-    let free_seat = table.places.0.iter().any(|place| place.occupant.is_none());
     match table.phase {
         Phase::Waiting if leaving => look.say("Leave the table?", "离开房间？"),
         _ if leaving => {
             look.say("Leave? A bot finishes for you, and the score is yours.", "离开？机器人会替你打完，得分仍算你的。")
         }
-        Phase::Waiting if free_seat => {
+        Phase::Waiting if !table.is_full() => {
             let code = &table.code;
             return look.say(format!("Friends join with the code {code}"), format!("把房间号 {code} 告诉朋友"));
+        }
+        Phase::Waiting if table.me.and_then(|me| table.deadline(me)).is_some() => {
+            look.say("Get ready before the time is up, or you lose the seat", "请在倒计时结束前准备，否则座位会被收回")
         }
         Phase::Waiting => look.say("The game starts when everyone is ready", "全部准备后开始"),
         _ if table.my_occupant().is_some_and(|me| me.trustee) => look.say("A bot is playing for you", "托管中"),
@@ -142,7 +145,7 @@ pub fn prompt(table: &Table, leaving: bool, look: Look) -> String {
 }
 
 pub fn no_such_choice(buttons: &[Button], look: Look) -> String {
-    let keys = buttons.iter().map(|button| button.key).collect::<Vec<_>>().join(", ");
+    let keys = buttons.iter().map(|button| &*button.key).collect::<Vec<_>>().join(", ");
     if keys.is_empty() {
         return look.say("It is not your turn. To chat, start with /.", "还没轮到你。聊天请先按 /。").to_owned();
     }
@@ -165,7 +168,7 @@ pub fn verdict(table: &Table, result: &v1::Settled, look: Look) -> Span<'static>
 }
 
 /// How the score came about.
-pub fn reckoning(result: &v1::Settled, look: Look) -> String {
+pub fn score_breakdown(result: &v1::Settled, look: Look) -> String {
     let doubled =
         |times: i32, what: &str| (times > 0).then(|| format!("{what} ×{}", 2_i64.saturating_pow(times as u32)));
     let (robs, bombs) = (result.robs, result.bombs);
@@ -195,10 +198,14 @@ pub fn scores(result: &v1::Settled, name_width: usize, look: Look) -> Vec<Line<'
 }
 
 /// The latest `height` lines of chat.
-pub fn chat(table: &Table, width: u16, height: u16) -> Vec<Line<'static>> {
+pub fn chat(table: &Table, width: u16, height: u16, look: Look) -> Vec<Line<'static>> {
     let mut lines = Vec::new();
     for (name, text) in &table.chat {
-        let name = Span::styled(format!(" {}: ", look::clip(name, 12)), look::KEY);
+        // No player's line starts at the margin, so none can pass for the operator's.
+        let name = match name {
+            Some(name) => Span::styled(format!(" {}: ", look::clip(name, 12)), look::KEY),
+            None => Span::styled(look.say("[Announcement] ", "[公告] "), look::ACCENT),
+        };
         let indent = Span::raw(" ".repeat(name.width()));
         let parts = look::wrap(text, usize::from(width).saturating_sub(name.width()));
         let margins = std::iter::once(name).chain(std::iter::repeat(indent));
@@ -225,6 +232,18 @@ pub fn draw_help(frame: &mut Frame, look: Look) {
     let panel = look::panel(look.say("Keys", "按键")).padding(Padding::horizontal(1));
     frame.render_widget(Clear, frame.area());
     frame.render_widget(Paragraph::new(lines.to_vec()).block(panel), area);
+}
+
+/// The command that checks a game, for copying. Where it is too long, a backslash in the last column continues it.
+pub fn replay_command(game_id: &str, server: &str, width: usize) -> Vec<String> {
+    let is_plain = server.chars().all(|c| c.is_ascii_alphanumeric() || ":/.-_".contains(c));
+    let server = if is_plain { server.to_owned() } else { format!("'{}'", server.replace('\'', "%27")) };
+    let (start, rest) = (format!("ddz replay {game_id} --verify"), format!("--server {server}"));
+    if start.len() + rest.len() < width {
+        vec![format!("{start} {rest}")]
+    } else {
+        vec![look::column(&start, width.saturating_sub(1)) + "\\", rest]
+    }
 }
 
 /// Whether a game used the seed that the server had promised, and the player's entropy.

@@ -1,6 +1,6 @@
 //! Cards drawn overlapping, as in a hand.
 
-use ddz_rules::{Card, Cards, Rank, Suit};
+use ddz_rules::{Card, Cards, Rank, Selection, Suit};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
@@ -13,6 +13,11 @@ const WIDTH: u16 = 6;
 const PAPER: Style = Style::new().bg(Color::Indexed(231));
 const CHOSEN_PAPER: Style = Style::new().bg(Color::Indexed(229));
 const EDGE: Color = Color::Indexed(246);
+
+/// Cards as the server writes them.
+pub fn read_cards(text: &str) -> Cards {
+    text.parse::<Selection>().map_or(Cards::EMPTY, |named| named.pick_from(Cards::DECK).unwrap_or_default())
+}
 
 /// The highest first, as players hold them.
 pub fn left_to_right(cards: Cards) -> Vec<Card> {

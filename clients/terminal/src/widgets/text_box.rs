@@ -6,11 +6,11 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
+use crate::input::Input;
 use crate::look;
-use crate::tty::Input;
 
-/// As long as a line of chat may be.
-const MOST_CHARS: usize = 200;
+/// Room for a whole invitation that is pasted for the code in it.
+const MOST_CHARS: usize = 1000;
 
 #[derive(Default)]
 pub struct TextBox {
@@ -23,7 +23,13 @@ impl TextBox {
     pub fn edit(&mut self, input: &Input) -> bool {
         match input {
             Input::Key(KeyCode::Char(c)) => self.append(c.encode_utf8(&mut [0; 4])),
-            Input::Paste(text) => self.append(text),
+            Input::Paste(text) if self.secret => self.append(text),
+            // Lines and columns stay apart, or a code would run into the word after it.
+            Input::Paste(text) => {
+                self.append(
+                    &text.split(['\r', '\n', '\t']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" "),
+                );
+            }
             Input::Key(KeyCode::Backspace) => drop(self.text.pop()),
             Input::Control('u') => self.text.clear(),
             _ => return false,

@@ -8,11 +8,13 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Block;
 
-use super::fan::{self, Fan};
-use super::state::{Deed, read_cards};
-use super::{Mode, Spot, TablePage, words};
+use super::buttons::Button;
+use super::page::{ClickTarget, Mode, TablePage};
+use super::state::LastMove;
+use super::words;
+use crate::house_rules::describe_rules;
 use crate::look::{self, Look};
-use crate::pages::describe_rules;
+use crate::widgets::fan::{self, Fan, read_cards};
 
 const NARROWEST: u16 = 72;
 const WIDEST: u16 = 110;
@@ -27,7 +29,7 @@ pub fn fits(area: Rect) -> bool {
 }
 
 impl TablePage {
-    pub(super) fn draw_felt(&mut self, frame: &mut Frame, look: Look, notice: Option<&str>) {
+    pub(super) fn draw_full(&mut self, frame: &mut Frame, look: Look, notice: Option<&str>) {
         let area = look::middle(frame.area(), WIDEST, HIGHEST.into());
         let heights = [
             1.into(),
@@ -42,6 +44,10 @@ impl TablePage {
         self.draw_bar(frame, bar, look);
         if self.table.is_running() && !self.hide_counter {
             self.draw_counter(frame, counter, look);
+        } else if let Some(result) = &self.table.result {
+            // Outside any frame, so that it can be copied.
+            let command = words::replay_command(&result.game_id, &self.server, counter.width.into());
+            frame.render_widget(Text::from_iter(command).style(look::FAINT), counter);
         }
 
         // Play goes counter-clockwise, so the next seat is on the right.
@@ -49,7 +55,7 @@ impl TablePage {
         let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(rivals);
         for (seat, area) in [(me.previous(), left), (me.next(), right)] {
             let inner = self.draw_seat(frame, area, seat, look);
-            self.draw_deed(frame, inner, seat, look);
+            self.draw_last_move(frame, inner, seat, look);
         }
         if self.table.is_running() {
             self.draw_my_side(frame, mine, me, look)
@@ -57,7 +63,7 @@ impl TablePage {
             self.draw_room(frame, mine, me, look)
         }
 
-        self.draw_talk(frame, talk, notice);
+        self.draw_talk(frame, talk, notice, look);
         self.draw_input(frame, input, look);
         frame.render_widget(self.key_line(look), keys);
     }
@@ -80,17 +86,17 @@ impl TablePage {
 
     /// Draws a seat's frame, and gives the room inside.
     fn draw_seat(&self, frame: &mut Frame, area: Rect, seat: Seat, look: Look) -> Rect {
-        let (table, place) = (&self.table, &self.table.places[seat]);
+        let (table, state) = (&self.table, &self.table.seats[seat]);
         let clock = words::clock(table, seat, look);
         let marks = words::who(table, seat, 1, look).width() + clock.as_ref().map_or(0, Span::width);
         let name_width = usize::from(area.width).saturating_sub(marks + 3).max(4);
-        let mut block = look::frame(if place.turn.is_some() { look::ACCENT } else { Style::new() })
+        let mut block = look::frame(if state.turn.is_some() { look::ACCENT } else { Style::new() })
             .title(words::who(table, seat, name_width, look))
             .title(Line::from_iter(clock).right_aligned());
         if table.is_running() && Some(seat) != table.me {
-            block = block.title_bottom(words::cards_left(place.cards_left, look));
+            block = block.title_bottom(words::cards_left(state.cards_left, look));
         }
-        if let Some(person) = place.occupant.as_ref().filter(|person| person.total != 0) {
+        if let Some(person) = state.occupant.as_ref().filter(|person| person.total != 0) {
             let total = Line::raw(format!(" {} {:+} ", look.say("total", "累计"), person.total));
             block = if Some(seat) == table.me {
                 block.title(total.centered())
@@ -102,15 +108,15 @@ impl TablePage {
     }
 
     /// What lies in front of a seat: its last move, or after the game the cards that it was left with.
-    fn draw_deed(&self, frame: &mut Frame, area: Rect, seat: Seat, look: Look) {
+    fn draw_last_move(&self, frame: &mut Frame, area: Rect, seat: Seat, look: Look) {
         let left_with = self.table.result.as_ref().and_then(|result| result.hands.get(seat.index()));
         let left_with = left_with.map_or(Cards::EMPTY, |hand| read_cards(hand));
-        match self.table.places[seat].deed {
+        match self.table.seats[seat].last_move {
             None => {}
             Some(_) if !left_with.is_empty() => drop(Fan::new(left_with).draw(frame, area, look)),
-            Some(Deed::Play(cards)) => drop(Fan::new(cards).draw(frame, area, look)),
-            Some(deed) => {
-                let line = Line::styled(words::deed(deed, look), look::BOLD).centered();
+            Some(LastMove::Play(cards)) => drop(Fan::new(cards).draw(frame, area, look)),
+            Some(last_move) => {
+                let line = Line::styled(words::last_move(last_move, look), look::BOLD).centered();
                 frame.render_widget(line, look::row(area, 1));
             }
         }
@@ -119,14 +125,14 @@ impl TablePage {
     fn draw_my_side(&mut self, frame: &mut Frame, area: Rect, me: Seat, look: Look) {
         let [front, hand] = Layout::vertical([Fan::HEIGHT, HAND_HEIGHT]).areas(area);
         if self.buttons(look).is_empty() {
-            self.draw_deed(frame, front, me, look);
+            self.draw_last_move(frame, front, me, look);
         } else {
             frame.render_widget(self.prompt(look).centered(), look::row(front, 0));
             self.draw_buttons(frame, look::row(front, 2), look);
         }
         let inner = self.draw_seat(frame, hand, me, look);
         if self.table.me.is_none() {
-            let backs = "▒▒ ".repeat(self.table.places[me].cards_left.clamp(0, 20) as usize);
+            let backs = "▒▒ ".repeat(self.table.seats[me].cards_left.clamp(0, 20) as usize);
             let backs = Text::from_iter([backs.as_str(); 3]).style(look::KEY).centered();
             return frame.render_widget(backs, look::middle(inner, inner.width, 3));
         }
@@ -137,7 +143,7 @@ impl TablePage {
             }
             // The whole height takes clicks, so that a drag does not slip off a card as it rises.
             let column = |card: Rect| Rect { y: inner.y, height: inner.height, ..card };
-            self.spots.extend(cards.into_iter().map(|(area, card)| (column(area), Spot::Card(card))));
+            self.click_targets.extend(cards.into_iter().map(|(area, card)| (column(area), ClickTarget::Card(card))));
         }
     }
 
@@ -156,17 +162,17 @@ impl TablePage {
     }
 
     fn result_sheet(&self, result: &Settled, look: Look) -> Vec<Line<'static>> {
-        let mut lines = vec![words::verdict(&self.table, result, look).into(), words::reckoning(result, look).into()];
+        let mut lines =
+            vec![words::verdict(&self.table, result, look).into(), words::score_breakdown(result, look).into()];
         lines.extend(words::scores(result, 20, look));
         let promise = |kept| Line::styled(words::promise(kept, look), if kept { look::FAINT } else { look::BAD });
         lines.push(self.table.promise_kept.map(promise).unwrap_or_default());
-        lines.push(Line::styled(format!("ddz replay {} --verify", result.game_id), look::FAINT));
         lines
     }
 
     pub(super) fn draw_bar(&self, frame: &mut Frame, area: Rect, look: Look) {
-        let line = match self.fanfare {
-            Some((fanfare, _)) => Line::styled(format!("★ ★ ★  {fanfare}  ★ ★ ★"), look::BAD.reversed()).centered(),
+        let line = match self.banner() {
+            Some(banner) => Line::styled(format!("★ ★ ★  {banner}  ★ ★ ★"), look::BAD.reversed()).centered(),
             None => words::heading(&self.table, look),
         };
         frame.render_widget(line, area);
@@ -180,10 +186,12 @@ impl TablePage {
         let buttons = self.buttons(look);
         let focused = self.focused(&buttons);
         let lines = |labelled: bool| -> Vec<Line> {
-            let line = |(index, button): (usize, &super::Button)| match (Some(index) == focused, labelled) {
+            let line = |(index, button): (usize, &Button)| match (Some(index) == focused, labelled) {
                 (true, _) => Line::styled(format!("› {} {} ‹", button.key, button.label), look::FOCUS),
                 (false, true) => {
-                    Span::raw("[ ") + Span::styled(button.key, look::KEY) + Span::raw(format!(" {} ]", button.label))
+                    Span::raw("[ ")
+                        + Span::styled(button.key.clone(), look::KEY)
+                        + Span::raw(format!(" {} ]", button.label))
                 }
                 (false, false) => Line::styled(format!("[{}]", button.key), look::KEY),
             };
@@ -196,14 +204,14 @@ impl TablePage {
             Layout::horizontal(lines.iter().map(|line| line.width() as u16)).flex(Flex::Center).spacing(1).split(area);
         for ((line, area), button) in lines.iter().zip(areas.iter()).zip(&buttons) {
             frame.render_widget(line, *area);
-            self.spots.push((*area, Spot::Button(button.choice.clone())));
+            self.click_targets.push((*area, ClickTarget::Button(button.choice.clone())));
         }
     }
 
     /// The chat, which a notice pushes up.
-    pub(super) fn draw_talk(&self, frame: &mut Frame, area: Rect, notice: Option<&str>) {
+    pub(super) fn draw_talk(&self, frame: &mut Frame, area: Rect, notice: Option<&str>, look: Look) {
         let notice = notice.map(|notice| look::wrap(notice, area.width.saturating_sub(1).into())).unwrap_or_default();
-        let mut lines = words::chat(&self.table, area.width, area.height.saturating_sub(notice.len() as u16));
+        let mut lines = words::chat(&self.table, area.width, area.height.saturating_sub(notice.len() as u16), look);
         lines.extend(notice.iter().map(|line| Line::styled(format!(" {line}"), look::BAD)));
         frame.render_widget(Text::from(lines), area);
     }

@@ -1,9 +1,10 @@
 //! House rules as form fields and as words.
 
+use ddz_client::fold;
 use ddz_proto::v1::{AllPass, Bidding, BotLevel, CreateTableRequest, Options};
 
-use super::form::Field;
 use crate::look::Look;
+use crate::widgets::field::Field;
 
 const BIDDINGS: [Bidding; 3] = [Bidding::Points, Bidding::Rob, Bidding::Random];
 const ALL_PASSES: [AllPass; 2] = [AllPass::Redeal, AllPass::RandomLandlord];
@@ -41,7 +42,7 @@ pub fn read(fields: &[Field], look: Look) -> Result<CreateTableRequest, String> 
         unreachable!("these are the fields above");
     };
     let number = |field: &Field| {
-        let (label, text) = (field.label, field.value());
+        let (label, text) = (field.label, fold(&field.value()));
         let complaint = |_| look.say(format!("{label}: give a whole number."), format!("{label}：请输入整数。"));
         (!text.is_empty()).then(|| text.parse().map_err(complaint)).transpose()
     };

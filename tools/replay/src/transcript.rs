@@ -4,11 +4,12 @@ use std::fmt;
 
 use ddz_client::harmless;
 use ddz_game::{Action, Bidding, Event, HouseRules, Move};
-use ddz_proto::v1;
+use ddz_proto::v1::{self, r#move::Actor};
 use ddz_rules::{BySeat, Cards, Outcome, Seat};
 use ddz_wire::decode;
 use unicode_width::UnicodeWidthStr;
 
+use crate::language::say;
 use crate::replay::{Frame, Replay};
 
 const LONGEST_NAME: usize = 24;
@@ -16,7 +17,7 @@ const LONGEST_NAME: usize = 24;
 const ADVICE_COLUMN: usize = 44;
 
 #[derive(Debug)]
-pub struct Story {
+pub struct Transcript {
     pub title: String,
     /// Padded to one width.
     pub names: BySeat<String>,
@@ -38,7 +39,7 @@ pub struct Advice {
     pub costly: bool,
 }
 
-impl Story {
+impl Transcript {
     pub fn new(record: &v1::GameRecord, replay: Replay) -> Self {
         let result = record.result.clone().unwrap_or_default();
         let names = BySeat::from_fn(|seat| {
@@ -49,16 +50,20 @@ impl Story {
         let width = names.0.iter().map(|name| name.width()).max().unwrap_or(0);
         let names = BySeat(names.0.map(|name| padded(&name, width)));
 
-        let title = format!("Game with {} ({})", rules(replay.rules, result.ranked), harmless(&result.game_id));
+        let (rules, id) = (rules(replay.rules, result.ranked), harmless(&result.game_id));
+        let title = say!("Game with {rules} ({id})", "对局：{rules}（{id}）");
         let ending = ending(&replay.outcome, &names);
-        let step = |frame| Step { text: describe(&frame, &names), frame, advice: None };
+        let is_bot = |seat: Seat| result.scores.get(seat.index()).is_some_and(|score| score.player_id.is_empty());
+        let step = |frame| Step { text: describe(&frame, &names) + &stand_in(&frame, is_bot), frame, advice: None };
         Self { title, steps: replay.frames.into_iter().map(step).collect(), names, ending }
     }
 
     pub fn add_review(&mut self, review: anyhow::Result<Vec<v1::MoveReview>>) {
         let review = match review {
             Ok(review) => review,
-            Err(error) => return self.ending.push(harmless(&format!("No review by EXPERT: {error:#}"))),
+            Err(error) => {
+                return self.ending.push(harmless(&say!("No review by EXPERT: {error:#}", "没有专家复盘：{error:#}")));
+            }
         };
         let mut differences = 0;
         for opinion in &review {
@@ -69,14 +74,12 @@ impl Story {
                 differences += usize::from(step.advice.is_some());
             }
         }
-        self.ending.push(format!(
-            "EXPERT differs on {differences} of {} choices. Costs are its estimates, in base scores; !! marks the costliest.",
-            review.len()
-        ));
+        let choices = review.len();
+        self.ending.push(say!("EXPERT differs on {differences} of {choices} choices. Costs are its estimates, in base scores; !! marks the costliest.", "{choices} 次选择中，专家有 {differences} 次不同。损失是它的估计，以底分为单位；!! 标出损失最大的几手。"));
     }
 }
 
-impl fmt::Display for Story {
+impl fmt::Display for Transcript {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.title)?;
         for step in &self.steps {
@@ -113,39 +116,54 @@ fn padded(text: &str, width: usize) -> String {
 
 fn rules(rules: HouseRules, ranked: bool) -> String {
     let bidding = match rules.bidding {
-        Bidding::Points => "POINTS bidding",
-        Bidding::Rob => "ROB bidding",
-        Bidding::Random => "a random landlord",
+        Bidding::Points => say!("POINTS bidding", "叫分"),
+        Bidding::Rob => say!("ROB bidding", "抢地主"),
+        Bidding::Random => say!("a random landlord", "随机地主"),
     };
+    let stake = rules.stake;
     let parts = [
-        Some(bidding.to_owned()),
-        rules.doubling.then(|| "doubling".to_owned()),
-        Some(format!("stake {}", rules.stake)),
-        rules.cap.map(|cap| format!("cap {cap}")),
-        ranked.then(|| "ranked".to_owned()),
+        Some(bidding),
+        rules.doubling.then(|| say!("doubling", "可加倍")),
+        Some(say!("stake {stake}", "底注 {stake}")),
+        rules.cap.map(|cap| say!("cap {cap}", "{cap} 倍封顶")),
+        ranked.then(|| say!("ranked", "排位赛")),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    parts.into_iter().flatten().collect::<Vec<_>>().join(&say!(", ", "，"))
 }
 
 fn describe(frame: &Frame, names: &BySeat<String>) -> String {
     match frame.event {
-        Event::Dealt(_) => format!("Deal {}", frame.game.deal_number()),
-        Event::LandlordChosen(seat) => match frame.game.seen_by(None).kitty {
-            Cards::EMPTY => format!("{}  is landlord", names[seat]),
-            kitty => format!("{}  is landlord and takes {kitty}", names[seat]),
+        Event::Dealt(_) => {
+            let number = frame.game.deal_number();
+            say!("Deal {number}", "第 {number} 次发牌")
+        }
+        Event::LandlordChosen(seat) => match (&names[seat], frame.game.seen_by(None).kitty) {
+            (name, Cards::EMPTY) => say!("{name}  is landlord", "{name}  成为地主"),
+            (name, kitty) => say!("{name}  is landlord and takes {kitty}", "{name}  成为地主，拿到底牌 {kitty}"),
         },
         Event::Acted(Move { seat, action }) => {
             let words = match action {
-                Action::Bid(0) | Action::Rob(false) => "declines".to_owned(),
-                Action::Bid(points) => format!("bids {points}"),
-                Action::Rob(true) if frame.game.progress().auction().robs() == 0 => "calls".to_owned(),
-                Action::Rob(true) => "robs".to_owned(),
-                Action::Double(factor) => format!("chooses x{factor}"),
+                Action::Rob(false) if frame.game.progress().auction().leader().is_some() => say!("declines", "不抢"),
+                Action::Bid(0) | Action::Rob(false) => say!("declines", "不叫"),
+                Action::Bid(points) => say!("bids {points}", "叫 {points} 分"),
+                Action::Rob(true) if frame.game.progress().auction().robs() == 0 => say!("calls", "叫地主"),
+                Action::Rob(true) => say!("robs", "抢地主"),
+                Action::Double(1) => say!("chooses x1", "不加倍"),
+                Action::Double(factor) => say!("chooses x{factor}", "加倍 x{factor}"),
                 Action::Play(cards) => cards.to_string(),
-                Action::Pass => "passes".to_owned(),
+                Action::Pass => say!("passes", "不出"),
             };
             format!("{}  {words}", names[seat])
         }
+    }
+}
+
+/// Who moved in a person's place, if anyone did.
+fn stand_in(frame: &Frame, is_bot: impl Fn(Seat) -> bool) -> String {
+    match (frame.event, frame.by) {
+        (_, Actor::Clock) => say!(" (timed out)", "（超时）"),
+        (Event::Acted(made), Actor::Bot) if !is_bot(made.seat) => say!(" (auto-play)", "（托管）"),
+        _ => String::new(),
     }
 }
 
@@ -155,25 +173,33 @@ fn advice(event: Event, opinion: &v1::MoveReview) -> Option<Advice> {
     let choice = match best {
         _ if best == made.action.map(Cards::ranks) => return None,
         Action::Play(ranks) => ranks.to_string(),
-        _ => "pass".to_owned(),
+        _ => say!("pass", "不出"),
     };
-    Some(Advice { text: format!("EXPERT: {choice} (cost {:.2})", opinion.cost), costly: opinion.costly })
+    let cost = opinion.cost;
+    Some(Advice {
+        text: say!("EXPERT: {choice} (cost {cost:.2})", "专家：{choice}（损失 {cost:.2}）"),
+        costly: opinion.costly,
+    })
 }
 
 /// The score as the moves give it, whatever the record claims.
 fn ending(outcome: &Outcome, names: &BySeat<String>) -> Vec<String> {
     let Ok(score) = outcome.score() else { return Vec::new() };
     let winners = match (outcome.landlord_won, outcome.spring) {
-        (true, false) => "The landlord wins",
-        (true, true) => "The landlord wins with a spring",
-        (false, false) => "The farmers win",
-        (false, true) => "The farmers win with an anti-spring",
+        (true, false) => say!("The landlord wins", "地主获胜"),
+        (true, true) => say!("The landlord wins with a spring", "地主获胜，春天"),
+        (false, false) => say!("The farmers win", "农民获胜"),
+        (false, true) => say!("The farmers win with an anti-spring", "农民获胜，反春"),
     };
     let Outcome { base, robs, bombs, .. } = outcome;
     let line = |seat: Seat| {
-        let role = if seat == outcome.landlord { "landlord" } else { "farmer" };
-        format!("       {}  {role:8} {:+5}", names[seat], score.deltas[seat])
+        let role = if seat == outcome.landlord { say!("landlord", "地主") } else { say!("farmer", "农民") };
+        format!("       {}  {} {:+5}", names[seat], padded(&role, 8), score.deltas[seat])
     };
-    let summary = format!("{winners}. Base {base}, robs {robs}, bombs {bombs}, multiplier x{}.", score.multiplier);
+    let multiplier = score.multiplier;
+    let summary = say!(
+        "{winners}. Base {base}, robs {robs}, bombs {bombs}, multiplier x{multiplier}.",
+        "{winners}。底分 {base}，抢地主 {robs} 次，炸弹 {bombs} 个，倍数 x{multiplier}。"
+    );
     [summary].into_iter().chain(Seat::ALL.map(line)).collect()
 }

@@ -12,20 +12,26 @@ use directories::ProjectDirs;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
+use crate::text::{decode_text, fold};
+
 const FILE: &str = "identities.json";
 const VERSION: u32 = 1;
 
 /// A player, and the token that proves it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Identity {
+    /// Stays the same for life.
     pub id: String,
+    /// As the server shows it.
     pub name: String,
+    /// Whether they have a password.
     pub registered: bool,
+    /// The only way back to a guest.
     pub token: String,
 }
 
 impl Identity {
-    pub fn new(player: Option<Player>, token: String) -> Self {
+    pub(crate) fn new(player: Option<Player>, token: String) -> Self {
         let Player { id, name, registered, .. } = player.unwrap_or_default();
         Self { id, name, registered, token }
     }
@@ -50,6 +56,7 @@ pub struct Identities {
 }
 
 impl Identities {
+    /// Those in `folder`, which by default is `ddz` in the user's config folder.
     pub fn new(folder: Option<PathBuf>, server: String) -> anyhow::Result<Self> {
         let usual = || ProjectDirs::from("", "", "ddz").map(|folders| folders.config_dir().to_owned());
         let folder = folder.or_else(usual).context("there is no home folder; give --config-dir")?;
@@ -59,10 +66,12 @@ impl Identities {
     /// The player of that name, or else whoever played last.
     pub fn recall(&self, name: Option<&str>) -> anyhow::Result<Option<Identity>> {
         let players = self.read()?.servers.remove(&self.server).unwrap_or_default();
-        let is_wanted = |player: &Identity| name.is_none_or(|name| name.to_lowercase() == player.name.to_lowercase());
+        // The server tidies a name, so the remembered one may not be quite what was typed.
+        let is_wanted = |player: &Identity| name.is_none_or(|name| fold(name) == fold(&player.name));
         Ok(players.into_iter().find(is_wanted))
     }
 
+    /// Stores the player as the one who played last.
     pub fn remember(&self, identity: &Identity) -> anyhow::Result<()> {
         let write = || -> anyhow::Result<()> {
             DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
@@ -86,15 +95,16 @@ impl Identities {
     fn read(&self) -> anyhow::Result<Stored> {
         let path = self.folder.join(FILE);
         let read = || {
-            let text = match fs::read(&path) {
+            let bytes = match fs::read(&path) {
                 Err(error) if error.kind() == ErrorKind::NotFound => {
                     return Ok(Stored { version: VERSION, servers: BTreeMap::new() });
                 }
                 other => other?,
             };
-            let Versioned { version } = serde_json::from_slice(&text)?;
+            let text = decode_text(&bytes)?;
+            let Versioned { version } = serde_json::from_str(&text)?;
             ensure!(version == VERSION, "it has version {version}, and this ddz knows only {VERSION}");
-            Ok(serde_json::from_slice(&text)?)
+            Ok(serde_json::from_str(&text)?)
         };
         read().with_context(|| format!("cannot read {}", path.display()))
     }
@@ -123,6 +133,37 @@ mod tests {
         assert_eq!(token("here", Some("cy")), None);
         assert_eq!(token("there", None), None);
         assert_eq!(fs::metadata(home.path().join("ddz").join(FILE)).unwrap().permissions().mode() & 0o777, 0o600);
+    }
+
+    #[test]
+    fn a_name_is_recalled_as_it_was_typed() {
+        let home = tempfile::tempdir().unwrap();
+        let identities = Identities::new(Some(home.path().to_owned()), "here".to_owned()).unwrap();
+        let cases = [
+            ("小明（上海）", "小明(上海)"),
+            (" Ａna\u{3000} Li\n", "Ana Li"),
+            ("Zoe\u{308}", "Zoë"),
+            ("bo\u{200b}", "bo"),
+        ];
+        for (typed, shown) in cases {
+            identities.remember(&guest(shown, "token")).unwrap();
+            assert_eq!(identities.recall(Some(typed)).unwrap().map(|found| found.id).as_deref(), Some(shown));
+        }
+        assert!(identities.recall(Some("Zoe")).unwrap().is_none());
+    }
+
+    #[test]
+    fn a_file_that_windows_saved_keeps_its_players() {
+        let home = tempfile::tempdir().unwrap();
+        let identities = Identities::new(Some(home.path().to_owned()), "here".to_owned()).unwrap();
+        identities.remember(&guest("小明", "token")).unwrap();
+        let path = home.path().join(FILE);
+        let text = format!("\u{feff}{}", fs::read_to_string(&path).unwrap().replace('\n', "\r\n"));
+        for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+            fs::write(&path, bytes).unwrap();
+            identities.remember(&guest("bo", "b")).unwrap();
+            assert_eq!(identities.recall(Some("小明")).unwrap().unwrap().token, "token");
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use ddz_proto::v1::{self, event::Kind};
 
-/// What one visit has seen of the next deal.
+/// What one session has seen of the next deal.
 #[derive(Default)]
 pub struct Witness {
     commitment: String,
@@ -23,6 +23,8 @@ impl Witness {
     pub fn joined(&mut self, joined: &v1::Joined) -> bool {
         let missed_a_game = !self.commitment.is_empty() && self.commitment != joined.commitment;
         (self.commitment, self.known_at, self.seat) = (joined.commitment.clone(), joined.seq, joined.seat);
+        // A restored backup may never have heard of the promise.
+        self.promise.take_if(|promise| promise.seq > joined.seq);
         missed_a_game
     }
 
@@ -107,10 +109,18 @@ mod tests {
     }
 
     #[test]
+    fn a_promise_that_a_restored_backup_lacks_is_forgotten() {
+        let mut witness = ready();
+        witness.joined(&joined(9));
+        assert_eq!(witness.see(&settled(90, 9, "an earlier game")), None);
+    }
+
+    #[test]
     fn only_the_promised_game_is_judged() {
         let mut witness = ready();
         assert_eq!(witness.see(&settled(5, 9, "an earlier game")), None);
-        assert!(!witness.joined(&joined(1)) && witness.joined(&joined(2)));
+        let later = |seed| v1::Joined { seq: 50, ..joined(seed) };
+        assert!(!witness.joined(&later(1)) && witness.joined(&later(2)));
         assert_eq!(witness.see(&settled(90, 1, "mine")), Some(true));
         assert_eq!(witness.see(&settled(180, 2, "")), None);
     }
