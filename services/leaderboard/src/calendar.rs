@@ -1,6 +1,6 @@
 //! Which day, week and month a moment belongs to.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -53,9 +53,25 @@ impl Calendar {
 
     /// The periods that hold `moment`.
     pub fn starts(&self, moment: Timestamp) -> Starts {
+        ByPeriod(Period::ALL.map(|period| self.days(period, moment).map_or(0, |days| number(days.start))))
+    }
+
+    /// When the period that holds `moment` begins and ends. All time does neither.
+    pub fn bounds(&self, period: Period, moment: Timestamp) -> Option<Range<Timestamp>> {
+        let midnight = |day: Date| self.0.to_timestamp(day.into()).ok();
+        let days = self.days(period, moment)?;
+        Some(midnight(days.start)?..midnight(days.end)?)
+    }
+
+    fn days(&self, period: Period, moment: Timestamp) -> Option<Range<Date>> {
         let day = self.0.to_datetime(moment).date();
-        let monday = day.saturating_sub(day.weekday().to_monday_zero_offset().days());
-        ByPeriod([0, number(day), number(monday), number(day.first_of_month())])
+        let (first, length) = match period {
+            Period::AllTime => return None,
+            Period::Day => (day, 1.day()),
+            Period::Week => (day.saturating_sub(day.weekday().to_monday_zero_offset().days()), 1.week()),
+            Period::Month => (day.first_of_month(), 1.month()),
+        };
+        Some(first..first.saturating_add(length))
     }
 
     /// The oldest periods that anyone can still ask about.
@@ -85,6 +101,22 @@ mod tests {
         for (zone, moment, expected) in cases {
             let calendar = Calendar::new(TimeZone::get(zone).unwrap());
             assert_eq!(calendar.starts(moment.parse().unwrap()).0, expected, "{moment} in {zone}");
+        }
+    }
+
+    #[test]
+    fn a_period_ends_when_the_next_begins() {
+        let cases = [
+            ("Asia/Shanghai", Period::Day, "2026-05-31T16:00:00Z", "2026-05-31T16:00:00Z..2026-06-01T16:00:00Z"),
+            ("UTC", Period::Week, "2027-01-01T00:00:00Z", "2026-12-28T00:00:00Z..2027-01-04T00:00:00Z"),
+            ("UTC", Period::Month, "2028-02-29T23:59:59Z", "2028-02-01T00:00:00Z..2028-03-01T00:00:00Z"),
+            // A day of 25 hours, and one that has no midnight.
+            ("America/New_York", Period::Day, "2026-11-01T12:00:00Z", "2026-11-01T04:00:00Z..2026-11-02T05:00:00Z"),
+            ("America/Santiago", Period::Day, "2024-09-08T12:00:00Z", "2024-09-08T04:00:00Z..2024-09-09T03:00:00Z"),
+        ];
+        for (zone, period, moment, expected) in cases {
+            let bounds = Calendar::new(TimeZone::get(zone).unwrap()).bounds(period, moment.parse().unwrap()).unwrap();
+            assert_eq!(format!("{}..{}", bounds.start, bounds.end), expected, "{moment} in {zone}");
         }
     }
 }

@@ -1,19 +1,22 @@
 //! The calls of both services.
 
-use ddz_proto::internal::settlement_service_server::SettlementService;
-use ddz_proto::v1::leaderboard_service_server::LeaderboardService;
+use ddz_proto::internal::settlement_service_server::{SettlementService, SettlementServiceServer};
+use ddz_proto::v1::leaderboard_service_server::{LeaderboardService, LeaderboardServiceServer};
 use ddz_proto::{internal, v1};
 use ddz_runtime::database;
 use ddz_wire::{Language, Reason, Refusal, decode};
 use jiff::Timestamp;
+use prost_types::Timestamp as Time;
 use tonic::{Request, Response, Status};
 use uuid::Uuid;
 
-use crate::board::{Anchor, Board, Line, Place};
+use crate::board::{BoardId, Ranking};
 use crate::calendar::Period;
 use crate::game::{Game, Name, id};
+use crate::lines::{Anchor, Line, Position};
+use crate::service::Leaderboard;
 use crate::standing::{self, Standing};
-use crate::{Leaderboard, history, rating, token};
+use crate::{history, page_token, rating};
 
 const LARGEST_BATCH: usize = 1000;
 const MOST_NEIGHBOURS: i32 = 50;
@@ -93,36 +96,37 @@ fn checked(games: Vec<v1::Settled>) -> Result<Vec<Game>, Refusal> {
 }
 
 impl Leaderboard {
+    /// The public `LeaderboardService`.
+    pub fn server(&self) -> LeaderboardServiceServer<Self> {
+        LeaderboardServiceServer::new(self.clone())
+    }
+
+    /// The `SettlementService`. It trusts its callers, so it belongs on the internal port only.
+    pub fn settlement_server(&self) -> SettlementServiceServer<Self> {
+        SettlementServiceServer::new(self.clone())
+    }
+
     async fn page(&self, request: v1::GetLeaderboardRequest) -> Result<v1::GetLeaderboardResponse, Refusal> {
-        let board = self.board(request.board, request.period)?;
+        let (ranking, [starts_at, ends_at]) = self.current_ranking(request.board, request.period)?;
         let size = decode::page_size(request.page_size)?;
-        let place = token::read(&list_name(board), &request.page_token)?;
-        let place = place.map_or(Place::TOP, |(score, arrival)| Place { score, arrival });
-        let mut lines = read(board.lines(&self.pool, Anchor::Place(place), 0, size + 1)).await?;
-        let next_page_token = end_page(board, &mut lines, size as usize);
-        Ok(v1::GetLeaderboardResponse {
-            entries: lines.into_iter().map(|line| line.entry).collect(),
-            next_page_token,
-            ..Default::default()
-        })
+        let from = page_token::read(&list_name(ranking), &request.page_token)?;
+        let from = from.map_or(Position::TOP, |(score, arrival)| Position { score, arrival });
+        let mut lines = read(ranking.lines(&self.pool, Anchor::Position(from), 0, size + 1)).await?;
+        let next_page_token = end_page(ranking, &mut lines, size as usize);
+        let entries = lines.into_iter().map(|line| line.entry).collect();
+        Ok(v1::GetLeaderboardResponse { entries, next_page_token, starts_at, ends_at })
     }
 
     async fn standing(&self, request: v1::GetStandingRequest) -> Result<v1::GetStandingResponse, Refusal> {
         let player = id("player_id", &request.player_id)?;
-        let board = self.board(request.board, request.period)?;
+        let (ranking, [starts_at, ends_at]) = self.current_ranking(request.board, request.period)?;
         let around = decode::within("around", request.around.min(MOST_NEIGHBOURS), 0..=MOST_NEIGHBOURS)?;
-        let mut lines = read(board.lines(&self.pool, Anchor::Player(player), around, around + 2)).await?;
+        let mut lines = read(ranking.lines(&self.pool, Anchor::Player(player), around, around + 2)).await?;
         let own = lines.iter().position(|line| line.player == player).ok_or_else(not_listed)?;
-        let next_page_token = end_page(board, &mut lines, own + 1 + around as usize);
+        let next_page_token = end_page(ranking, &mut lines, own + 1 + around as usize);
         let mut entries = lines.into_iter().map(|line| line.entry);
-        let above = entries.by_ref().take(own).collect();
-        Ok(v1::GetStandingResponse {
-            above,
-            entry: entries.next(),
-            below: entries.collect(),
-            next_page_token,
-            ..Default::default()
-        })
+        let (above, entry, below) = (entries.by_ref().take(own).collect(), entries.next(), entries.collect());
+        Ok(v1::GetStandingResponse { above, entry, below, next_page_token, starts_at, ends_at })
     }
 
     async fn stats(&self, request: v1::GetPlayerStatsRequest) -> Result<v1::GetPlayerStatsResponse, Refusal> {
@@ -147,31 +151,41 @@ impl Leaderboard {
         let player = id("player_id", &request.player_id)?;
         let size = decode::page_size(request.page_size)?;
         let list = player.to_string();
-        let place = token::read(&list, &request.page_token)?.unwrap_or(history::NEWEST);
-        let mut games = read(history::list(&self.pool, player, place, size + 1)).await?;
-        let next_page_token = cut(&mut games, size as usize).map(|&(last, _)| token::write(&list, last));
+        let cursor = page_token::read(&list, &request.page_token)?.unwrap_or(history::NEWEST);
+        let mut games = read(history::list(&self.pool, player, cursor, size + 1)).await?;
+        let next_page_token = cut(&mut games, size as usize).map(|&(last, _)| page_token::write(&list, last));
         Ok(v1::ListPlayerGamesResponse {
             next_page_token: next_page_token.unwrap_or_default(),
             games: games.into_iter().map(|(_, game)| game).collect(),
         })
     }
 
-    fn board(&self, board: i32, period: i32) -> Result<Board, Refusal> {
-        let ranked = decode::known::<v1::Board>("board", board)? == v1::Board::Ranked;
+    /// The ranking that a request names, and when it begins and ends.
+    fn current_ranking(&self, board: i32, period: i32) -> Result<(Ranking, [Option<Time>; 2]), Refusal> {
+        let board = match decode::known("board", board)? {
+            v1::Board::Unspecified | v1::Board::All => BoardId::ALL,
+            v1::Board::Ranked => BoardId::RANKED,
+        };
         let period = match decode::known("period", period)? {
             v1::Period::Unspecified | v1::Period::AllTime => Period::AllTime,
             v1::Period::Day => Period::Day,
             v1::Period::Week => Period::Week,
             v1::Period::Month => Period::Month,
         };
-        Ok(Board { period, starts: self.calendar.starts(Timestamp::now())[period], ranked })
+        let now = Timestamp::now();
+        let time = |moment: Timestamp| Some(Time { seconds: moment.as_second(), nanos: 0 });
+        let bounds = self.calendar.bounds(period, now).map(|bounds| [bounds.start, bounds.end].map(time));
+        Ok((Ranking { period, starts: self.calendar.starts(now)[period], board }, bounds.unwrap_or_default()))
     }
 
     /// A player's row for all games, and their ranked one, which is a newcomer's if they have none.
     async fn rows(&self, player: Uuid) -> Result<(Option<Standing>, Standing), Refusal> {
         let rows = read(standing::load(&self.pool, &[player])).await?;
-        let row = |ranked| rows.iter().find(|row| row.ranked == ranked).cloned();
-        Ok((row(false), row(true).unwrap_or_else(|| Standing::new(player, true, Name::default()))))
+        let row = |board| rows.iter().find(|row| row.board == board).cloned();
+        Ok((
+            row(BoardId::ALL),
+            row(BoardId::RANKED).unwrap_or_else(|| Standing::new(player, BoardId::RANKED, Name::default())),
+        ))
     }
 }
 
@@ -183,13 +197,13 @@ fn cut<T>(items: &mut Vec<T>, size: usize) -> Option<&T> {
 }
 
 /// Cuts `lines` down to `size`, and gives the token for what follows.
-fn end_page(board: Board, lines: &mut Vec<Line>, size: usize) -> String {
-    let next = cut(lines, size).map(|last| last.place.next());
-    next.map(|next| token::write(&list_name(board), (next.score, next.arrival))).unwrap_or_default()
+fn end_page(ranking: Ranking, lines: &mut Vec<Line>, size: usize) -> String {
+    let next = cut(lines, size).map(|last| last.position.next());
+    next.map(|next| page_token::write(&list_name(ranking), (next.score, next.arrival))).unwrap_or_default()
 }
 
-fn list_name(board: Board) -> String {
-    format!("{}.{}.{}", u8::from(board.ranked), board.period as u8, board.starts)
+fn list_name(ranking: Ranking) -> String {
+    format!("{}.{}.{}", ranking.board.0, ranking.period as u8, ranking.starts)
 }
 
 fn role(games: i32, wins: i32) -> v1::RoleStats {

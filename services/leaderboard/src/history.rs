@@ -3,21 +3,20 @@
 use std::collections::HashSet;
 
 use ddz_proto::v1;
-use ddz_wire::encode;
 use sqlx::{PgConnection, PgPool};
 use uuid::Uuid;
 
-use crate::column;
+use crate::column::column;
 use crate::game::{Game, Name};
 
 const REMOVED_AT_ONCE: i64 = 2000;
 const MICROSECONDS: i64 = 1_000_000;
 
-/// A place in a history: a game's time in microseconds, and its id.
-pub type Place = (i64, Uuid);
+/// A point in a history: a game's time in microseconds, and its id, which only breaks ties.
+pub type Cursor = (i64, Uuid);
 
 /// Comes before every game.
-pub const NEWEST: Place = (i64::MAX, Uuid::max());
+pub const NEWEST: Cursor = (i64::MAX, Uuid::max());
 
 /// Stores those of `games` that have never been delivered, and gives them back.
 pub async fn store_new(connection: &mut PgConnection, mut games: Vec<Game>) -> sqlx::Result<Vec<Game>> {
@@ -36,7 +35,7 @@ pub async fn store_new(connection: &mut PgConnection, mut games: Vec<Game>) -> s
 }
 
 async fn store(connection: &mut PgConnection, games: &[Game]) -> sqlx::Result<()> {
-    let seats = games.iter().flat_map(|game| game.seats.iter().map(move |(seat, sitter)| (game, seat, sitter)));
+    let seats = games.iter().flat_map(|game| game.seats.iter().map(move |seat| (game, seat)));
     let seats: Vec<_> = seats.collect();
     sqlx::query!(
         "WITH games AS (
@@ -51,34 +50,34 @@ async fn store(connection: &mut PgConnection, games: &[Game]) -> sqlx::Result<()
             unnest($19::int[]), unnest($20::uuid[]), unnest($21::text[]), unnest($22::bool[])",
         &column(games, |game| game.settled_at.as_microsecond()),
         &column(games, |game| game.id),
-        &column(games, |game| game.outcome.base as i64),
-        &column(games, |game| game.multiplier),
-        &column(games, |game| game.stake),
-        &column(games, |game| game.outcome.cap.unwrap_or(0) as i32),
-        &column(games, |game| game.outcome.robs as i32),
-        &column(games, |game| game.outcome.bombs as i32),
-        &column(games, |game| encode::seat(game.outcome.landlord)),
-        &column(games, |game| game.outcome.landlord_won),
-        &column(games, |game| game.outcome.spring && game.outcome.landlord_won),
-        &column(games, |game| game.outcome.spring && !game.outcome.landlord_won),
+        &column(games, |game| game.details.base),
+        &column(games, |game| game.details.multiplier),
+        &column(games, |game| game.details.stake),
+        &column(games, |game| game.details.cap),
+        &column(games, |game| game.details.robs),
+        &column(games, |game| game.details.bombs),
+        &column(games, |game| game.details.landlord),
+        &column(games, |game| game.details.landlord_won),
+        &column(games, |game| game.details.spring),
+        &column(games, |game| game.details.anti_spring),
         &column(games, |game| game.ranked),
-        &column(&seats, |(game, ..)| game.settled_at.as_microsecond()),
-        &column(&seats, |(game, ..)| game.id),
-        &column(&seats, |&(_, seat, _)| encode::seat(seat)),
-        &column(&seats, |(.., sitter)| sitter.delta),
-        &column(&seats, |&(game, seat, _)| i32::from(game.outcome.doubles[seat])),
-        &column(&seats, |(.., sitter)| sitter.bombs),
-        &column(&seats, |(.., sitter)| sitter.id) as &[Option<Uuid>],
-        &column(&seats, |(.., sitter)| sitter.name.text.as_str()) as &[&str],
-        &column(&seats, |(.., sitter)| sitter.name.registered),
+        &column(&seats, |(game, _)| game.settled_at.as_microsecond()),
+        &column(&seats, |(game, _)| game.id),
+        &column(&seats, |(_, seat)| seat.number),
+        &column(&seats, |(_, seat)| seat.delta),
+        &column(&seats, |(_, seat)| seat.doubling),
+        &column(&seats, |(_, seat)| seat.bombs),
+        &column(&seats, |(_, seat)| seat.id) as &[Option<Uuid>],
+        &column(&seats, |(_, seat)| seat.name.text.as_str()) as &[&str],
+        &column(&seats, |(_, seat)| seat.name.registered),
     )
     .execute(connection)
     .await?;
     Ok(())
 }
 
-/// Up to `limit` of a player's games that come after `place`, newest first.
-pub async fn list(pool: &PgPool, player: Uuid, place: Place, limit: u32) -> sqlx::Result<Vec<(Place, v1::Settled)>> {
+/// Up to `limit` of a player's games that come after `cursor`, newest first.
+pub async fn list(pool: &PgPool, player: Uuid, cursor: Cursor, limit: u32) -> sqlx::Result<Vec<(Cursor, v1::Settled)>> {
     let rows = sqlx::query!(
         "WITH page AS (
             SELECT settled_us, game_id FROM leaderboard.seats
@@ -92,8 +91,8 @@ pub async fn list(pool: &PgPool, player: Uuid, place: Place, limit: u32) -> sqlx
         JOIN leaderboard.seats s USING (settled_us, game_id)
         ORDER BY g.settled_us DESC, g.game_id DESC, seat",
         player,
-        place.0,
-        place.1,
+        cursor.0,
+        cursor.1,
         i64::from(limit)
     );
     let rows = rows.fetch_all(pool).await?;

@@ -1,6 +1,5 @@
 //! Skill ratings by the Weng-Lin method (OpenSkill), on a scale like Elo's.
 
-use ddz_rules::{BySeat, Seat};
 use skillratings::Outcomes;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_two_teams};
 
@@ -12,18 +11,19 @@ const CONFIG: WengLinConfig = WengLinConfig { beta: 400.0, uncertainty_tolerance
 /// Keeps a veteran's rating able to follow their skill.
 const LEAST_UNCERTAINTY: f64 = 60.0;
 
-/// The ratings after a game.
+/// The ratings after a game, seat by seat. `landlord` is an index.
 ///
-/// The method adds up a team's ratings, so the landlord enters twice, once against each farmer, and takes both
-/// changes. Three equal players then have even odds, and their changes sum to zero as their scores do.
-pub fn after_game(before: BySeat<Rating>, landlord: Seat, landlord_won: bool) -> BySeat<Rating> {
-    let farmers = [landlord.next(), landlord.previous()];
+/// The method adds up a team's ratings, so the landlord enters once against each farmer, and takes every change.
+/// Equal players then have even odds, and their changes sum to zero as their scores do.
+pub fn after_game(before: &[Rating], landlord: usize, landlord_won: bool) -> Vec<Rating> {
+    let mut farmers = before.to_vec();
+    let own = farmers.remove(landlord);
     let outcome = if landlord_won { Outcomes::WIN } else { Outcomes::LOSS };
-    let (lord, team) = weng_lin_two_teams(&[before[landlord]; 2], &farmers.map(|seat| before[seat]), &outcome, &CONFIG);
-    let mut after = before;
-    after[landlord] = Rating { rating: lord[0].rating + lord[1].rating - before[landlord].rating, ..lord[0] };
-    (after[farmers[0]], after[farmers[1]]) = (team[0], team[1]);
-    BySeat(after.0.map(|rating| Rating { uncertainty: rating.uncertainty.max(LEAST_UNCERTAINTY), ..rating }))
+    let (entries, mut after) = weng_lin_two_teams(&vec![own; farmers.len()], &farmers, &outcome, &CONFIG);
+    let change: f64 = entries.iter().map(|entry| entry.rating - own.rating).sum();
+    after.insert(landlord, Rating { rating: own.rating + change, ..entries[0] });
+    after.iter_mut().for_each(|rating| rating.uncertainty = rating.uncertainty.max(LEAST_UNCERTAINTY));
+    after
 }
 
 /// A rating as the API shows it.
@@ -36,27 +36,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn among_equals_the_landlord_moves_as_far_as_both_farmers() {
-        let after =
-            |landlord_won| after_game(BySeat([NEWCOMER; 3]), Seat::Two, landlord_won).0.map(|new| shown(new.rating));
-        assert_eq!(after(true), [1482, 1535, 1482]);
-        assert_eq!(after(false), [1518, 1465, 1518]);
+    fn among_equals_the_landlord_moves_as_far_as_all_the_farmers() {
+        let after = |seats, landlord_won| -> Vec<_> {
+            after_game(&vec![NEWCOMER; seats], 1, landlord_won).iter().map(|new| shown(new.rating)).collect()
+        };
+        assert_eq!(after(3, true), [1482, 1535, 1482]);
+        assert_eq!(after(3, false), [1518, 1465, 1518]);
+        for seats in [2, 4] {
+            let after = after_game(&vec![NEWCOMER; seats], 1, true);
+            let changes: f64 = after.iter().map(|new| new.rating - NEWCOMER.rating).sum();
+            assert!(after[1].rating > NEWCOMER.rating && changes.abs() < 1e-9, "{after:?}");
+        }
     }
 
     #[test]
     fn a_win_beside_a_stronger_partner_earns_less() {
-        let beside = |rating| {
-            let before = BySeat([NEWCOMER, NEWCOMER, Rating { rating, ..NEWCOMER }]);
-            after_game(before, Seat::One, false)[Seat::Two].rating
-        };
+        let beside = |rating| after_game(&[NEWCOMER, NEWCOMER, Rating { rating, ..NEWCOMER }], 0, false)[1].rating;
         assert!(NEWCOMER.rating < beside(1900.0) && beside(1900.0) < beside(1100.0));
     }
 
     #[test]
     fn a_veteran_still_moves() {
-        let veterans =
-            (0..10_000).fold(BySeat([NEWCOMER; 3]), |ratings, game| after_game(ratings, Seat::One, game % 2 == 0));
-        let change = after_game(veterans, Seat::One, false)[Seat::Two].rating - veterans[Seat::Two].rating;
+        let veterans = (0..10_000).fold(vec![NEWCOMER; 3], |ratings, game| after_game(&ratings, 0, game % 2 == 0));
+        let change = after_game(&veterans, 0, false)[1].rating - veterans[1].rating;
         assert!((2.0..5.0).contains(&change), "{change}");
     }
 }

@@ -1,14 +1,17 @@
 //! A player's totals on one board, and how a game changes them.
 
-use ddz_rules::Seat;
 use sqlx::{PgConnection, PgExecutor};
 use uuid::Uuid;
 
+use crate::board::BoardId;
 use crate::calendar::Period::{self, AllTime, Day, Month, Week};
 use crate::calendar::{ByPeriod, Starts};
-use crate::column;
+use crate::column::column;
 use crate::game::{Game, Name};
 use crate::rating::{NEWCOMER, Rating};
+
+/// Totals stop here, far beyond any real play, so that no result can make them overflow.
+pub const LARGEST_SCORE: i64 = 1 << 62;
 
 /// What a player did in one period.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,8 +25,7 @@ pub struct Tally {
 #[derive(Clone, Debug)]
 pub struct Standing {
     pub player: Uuid,
-    /// Whether this is the ranked board's row. Only there does the rating change.
-    pub ranked: bool,
+    pub board: BoardId,
     pub name: Name,
     pub rating: Rating,
     /// All time, and the latest day, week and month with a game.
@@ -35,15 +37,15 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub fn new(player: Uuid, ranked: bool, name: Name) -> Self {
+    pub fn new(player: Uuid, board: BoardId, name: Name) -> Self {
         let (rating, tallies) = (NEWCOMER, ByPeriod::default());
-        Self { player, ranked, name, rating, tallies, landlord_games: 0, landlord_wins: 0, bombs: 0, springs: 0 }
+        Self { player, board, name, rating, tallies, landlord_games: 0, landlord_wins: 0, bombs: 0, springs: 0 }
     }
 
-    /// Counts `seat`'s part in a game that was played in the periods `starts`.
-    pub fn count(&mut self, game: &Game, seat: Seat, starts: Starts) {
-        let sitter = &game.seats[seat];
-        let won = i32::from(game.won(seat));
+    /// Counts the seat at `index` in a game that was played in the periods `starts`.
+    pub fn count(&mut self, game: &Game, index: usize, starts: Starts) {
+        let seat = &game.seats[index];
+        let (points, won) = (seat.delta / i64::from(game.details.stake), i32::from(seat.won));
         for period in Period::ALL {
             let tally = &mut self.tallies[period];
             if tally.starts < starts[period] {
@@ -51,36 +53,36 @@ impl Standing {
             }
             // A game delivered late may belong to a period that is over, and that no board shows any more.
             if tally.starts == starts[period] {
-                tally.score += sitter.delta / i64::from(game.stake);
+                tally.score = tally.score.saturating_add(points).clamp(-LARGEST_SCORE, LARGEST_SCORE);
                 tally.games += 1;
                 tally.wins += won;
             }
         }
-        if seat == game.outcome.landlord {
+        if index == game.landlord {
             self.landlord_games += 1;
             self.landlord_wins += won;
         }
-        self.bombs += sitter.bombs;
-        self.springs += won * i32::from(game.outcome.spring);
+        self.bombs = self.bombs.saturating_add(seat.bombs);
+        self.springs += won * i32::from(game.details.spring || game.details.anti_spring);
         // A guest's name gains a suffix or is registered, and an older game must undo neither.
-        if !self.name.registered && (sitter.name.registered || sitter.name.text.len() > self.name.text.len()) {
-            self.name = sitter.name.clone();
+        if !self.name.registered && (seat.name.registered || seat.name.text.len() > self.name.text.len()) {
+            self.name = seat.name.clone();
         }
     }
 }
 
-/// The rows of `players`, on both boards.
+/// The rows of `players`, on every board.
 pub async fn load(database: impl PgExecutor<'_>, players: &[Uuid]) -> sqlx::Result<Vec<Standing>> {
     sqlx::query!(
-        "SELECT player_id, ranked, name, registered, rating, uncertainty, score, games, wins,
+        "SELECT player_id, board, name, registered, rating, uncertainty, score, games, wins,
             day, day_score, day_games, day_wins, week, week_score, week_games, week_wins,
             month, month_score, month_games, month_wins, landlord_games, landlord_wins, bombs, springs
-        FROM leaderboard.standings WHERE player_id = ANY($1)",
+        FROM leaderboard.board_standings WHERE player_id = ANY($1)",
         players
     )
     .map(|row| Standing {
         player: row.player_id,
-        ranked: row.ranked,
+        board: BoardId(row.board),
         name: Name { text: row.name, registered: row.registered },
         rating: Rating { rating: row.rating, uncertainty: row.uncertainty },
         tallies: ByPeriod([
@@ -101,7 +103,7 @@ pub async fn load(database: impl PgExecutor<'_>, players: &[Uuid]) -> sqlx::Resu
 /// Changes the name on the player's rows, which keep their places, and says whether they have any.
 pub async fn rename(connection: &mut PgConnection, player: Uuid, name: &Name) -> sqlx::Result<bool> {
     let query = sqlx::query!(
-        "UPDATE leaderboard.standings SET name = $2, registered = $3 WHERE player_id = $1",
+        "UPDATE leaderboard.board_standings SET name = $2, registered = $3 WHERE player_id = $1",
         player,
         name.text,
         name.registered,
@@ -115,31 +117,29 @@ pub async fn save(connection: &mut PgConnection, rows: &[Standing]) -> sqlx::Res
     let scores = |period: Period| column(rows, |row| row.tallies[period].score);
     let games = |period: Period| column(rows, |row| row.tallies[period].games);
     let wins = |period: Period| column(rows, |row| row.tallies[period].wins);
+    let (players, boards) = (column(rows, |row| row.player), column(rows, |row| row.board.0));
+    // No one index covers every board, so there can be no `ON CONFLICT`. The subquery is kept from becoming a join.
     sqlx::query!(
-        "INSERT INTO leaderboard.standings (
-            player_id, ranked, name, registered, rating, uncertainty, score, games, wins,
+        "DELETE FROM leaderboard.board_standings
+        WHERE player_id = ANY($1) AND ((player_id, board) IN (SELECT unnest($1), unnest($2::int[]))) IS TRUE",
+        &players,
+        &boards,
+    )
+    .execute(&mut *connection)
+    .await?;
+    sqlx::query!(
+        "INSERT INTO leaderboard.board_standings (
+            player_id, board, name, registered, rating, uncertainty, score, games, wins,
             day, day_score, day_games, day_wins, week, week_score, week_games, week_wins,
             month, month_score, month_games, month_wins, landlord_games, landlord_wins, bombs, springs)
-        SELECT unnest($1::uuid[]), unnest($2::bool[]), unnest($3::text[]), unnest($4::bool[]),
+        SELECT unnest($1::uuid[]), unnest($2::int[]), unnest($3::text[]), unnest($4::bool[]),
             unnest($5::float8[]), unnest($6::float8[]), unnest($7::int8[]), unnest($8::int[]), unnest($9::int[]),
             unnest($10::int[]), unnest($11::int8[]), unnest($12::int[]), unnest($13::int[]),
             unnest($14::int[]), unnest($15::int8[]), unnest($16::int[]), unnest($17::int[]),
             unnest($18::int[]), unnest($19::int8[]), unnest($20::int[]), unnest($21::int[]),
-            unnest($22::int[]), unnest($23::int[]), unnest($24::int[]), unnest($25::int[])
-        ON CONFLICT (player_id, ranked) DO UPDATE SET
-            arrival = excluded.arrival, name = excluded.name, registered = excluded.registered,
-            rating = excluded.rating, uncertainty = excluded.uncertainty,
-            score = excluded.score, games = excluded.games, wins = excluded.wins,
-            day = excluded.day, day_score = excluded.day_score,
-            day_games = excluded.day_games, day_wins = excluded.day_wins,
-            week = excluded.week, week_score = excluded.week_score,
-            week_games = excluded.week_games, week_wins = excluded.week_wins,
-            month = excluded.month, month_score = excluded.month_score,
-            month_games = excluded.month_games, month_wins = excluded.month_wins,
-            landlord_games = excluded.landlord_games, landlord_wins = excluded.landlord_wins,
-            bombs = excluded.bombs, springs = excluded.springs",
-        &column(rows, |row| row.player),
-        &column(rows, |row| row.ranked),
+            unnest($22::int[]), unnest($23::int[]), unnest($24::int[]), unnest($25::int[])",
+        &players,
+        &boards,
         &column(rows, |row| row.name.text.as_str()) as &[&str],
         &column(rows, |row| row.name.registered),
         &column(rows, |row| row.rating.rating),

@@ -6,7 +6,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ddz_rules::BySeat;
 use ddz_runtime::database;
 use ddz_wire::Refusal;
 use futures_util::future::BoxFuture;
@@ -15,7 +14,9 @@ use sqlx::{Connection, PgConnection, PgPool};
 use tokio::sync::Semaphore;
 use uuid::Uuid;
 
+use crate::board::BoardId;
 use crate::calendar::{Calendar, Starts};
+use crate::column::column;
 use crate::game::{Game, Name};
 use crate::histogram::{self, Changes};
 use crate::standing::{self, Standing};
@@ -95,7 +96,7 @@ async fn settle(connection: &mut PgConnection, calendar: Calendar, games: Vec<Ga
     if games.is_empty() {
         return Ok(0);
     }
-    // Ratings depend on the order.
+    // Ratings depend on the order, which ids do not give: a game has its id from the deal.
     games.sort_by_key(|game| game.settled_at);
     let players: Vec<_> = games.iter().flat_map(Game::people).map(|(_, player)| player).collect();
 
@@ -120,7 +121,7 @@ async fn rename(connection: &mut PgConnection, player: Uuid, name: Name) -> sqlx
         return Ok(());
     }
     // Their first game may still be on its way, with the old name in it.
-    standing::save(connection, &[Standing::new(player, false, name)]).await
+    standing::save(connection, &[Standing::new(player, BoardId::ALL, name)]).await
 }
 
 async fn prune_histogram(connection: &mut PgConnection, oldest_kept: Starts) -> sqlx::Result<()> {
@@ -128,44 +129,43 @@ async fn prune_histogram(connection: &mut PgConnection, oldest_kept: Starts) -> 
     histogram::prune(connection, oldest_kept).await
 }
 
-/// The standings of a batch's players, by player and by whether the board is the ranked one.
+/// The standings of a batch's players, by player and by board.
 struct Batch {
-    unchanged: BTreeMap<(Uuid, bool), Standing>,
-    changed: BTreeMap<(Uuid, bool), Standing>,
+    unchanged: BTreeMap<(Uuid, BoardId), Standing>,
+    changed: BTreeMap<(Uuid, BoardId), Standing>,
     histogram: Changes,
 }
 
 impl Batch {
     fn new(stored: Vec<Standing>, oldest_kept: Starts) -> Self {
-        let unchanged = stored.into_iter().map(|row| ((row.player, row.ranked), row)).collect();
+        let unchanged = stored.into_iter().map(|row| ((row.player, row.board), row)).collect();
         Self { unchanged, changed: BTreeMap::new(), histogram: Changes::new(oldest_kept) }
     }
 
     fn count(&mut self, game: &Game, starts: Starts) {
-        let mut ratings = BySeat([rating::NEWCOMER; 3]);
-        for (seat, player) in game.people() {
-            let overall = self.edit(player, false, &game.seats[seat].name);
-            overall.count(game, seat, starts);
-            if game.ranked {
-                let name = overall.name.clone();
-                ratings[seat] = self.edit(player, true, &name).rating;
+        let mut names = column(&game.seats, |seat| seat.name.clone());
+        for board in BoardId::counting(game) {
+            let mut ratings = vec![rating::NEWCOMER; game.seats.len()];
+            for (index, player) in game.people() {
+                let standing = self.edit(player, board, &names[index]);
+                standing.count(game, index, starts);
+                // The first board may know a later name than the game does.
+                (names[index], ratings[index]) = (standing.name.clone(), standing.rating);
             }
-        }
-        if game.ranked {
-            let ratings = rating::after_game(ratings, game.outcome.landlord, game.outcome.landlord_won);
-            for (seat, player) in game.people() {
-                let ranked = self.edit(player, true, &game.seats[seat].name);
-                ranked.count(game, seat, starts);
-                ranked.rating = ratings[seat];
+            if board.is_rated() {
+                let ratings = rating::after_game(&ratings, game.landlord, game.details.landlord_won);
+                for (index, player) in game.people() {
+                    self.edit(player, board, &names[index]).rating = ratings[index];
+                }
             }
         }
     }
 
     /// A row to change, which is made with `name` if the player is new to the board.
-    fn edit(&mut self, player: Uuid, ranked: bool, name: &Name) -> &mut Standing {
-        self.changed.entry((player, ranked)).or_insert_with(|| {
-            let stored = self.unchanged.remove(&(player, ranked)).inspect(|stored| self.histogram.remove(stored));
-            stored.unwrap_or_else(|| Standing::new(player, ranked, name.clone()))
+    fn edit(&mut self, player: Uuid, board: BoardId, name: &Name) -> &mut Standing {
+        self.changed.entry((player, board)).or_insert_with(|| {
+            let stored = self.unchanged.remove(&(player, board)).inspect(|stored| self.histogram.remove(stored));
+            stored.unwrap_or_else(|| Standing::new(player, board, name.clone()))
         })
     }
 

@@ -122,6 +122,15 @@ async fn a_day_begins_at_midnight_in_the_servers_zone() {
     assert_eq!(client.board(Board::All, Period::Day).await, ["1 ana 2", "1 cy 2", "1 di 2"]);
     assert_eq!(client.board(Board::All, Period::AllTime).await, ["1 ana 4", "1 cy 4", "3 bo 2", "3 di 2"]);
 
+    let day = (time(midnight), time(midnight + SignedDuration::from_hours(24)));
+    for (period, bounds) in [(Period::Day.into(), day), (Period::AllTime.into(), (None, None))] {
+        let page = GetLeaderboardRequest { period, board: Board::Ranked.into(), ..Default::default() };
+        let page = client.public.get_leaderboard(page).await.unwrap().into_inner();
+        let standing = GetStandingRequest { player_id: ana.id.clone(), period, ..Default::default() };
+        let standing = client.public.get_standing(standing).await.unwrap().into_inner();
+        assert_eq!([(page.starts_at, page.ends_at), (standing.starts_at, standing.ends_at)], [bounds; 2]);
+    }
+
     let today = GetStandingRequest { player_id: bo.id, period: Period::Day.into(), ..Default::default() };
     assert_eq!(refusal(client.public.get_standing(today).await.unwrap_err()).1, "PLAYER_NOT_FOUND");
 }

@@ -1,6 +1,7 @@
 //! The leaderboard service, with the tests in the match service's place.
 
 mod boards;
+mod other_games;
 mod settling;
 
 use ddz_harness::{Builder, Cluster, Node, Service};

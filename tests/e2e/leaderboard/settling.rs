@@ -68,21 +68,20 @@ async fn one_bad_game_refuses_its_whole_batch() {
     let mut client = Client::of(&cluster);
     let [ana, bo] = ["ana", "bo"].map(person);
     type Spoil = fn(&mut Settled);
-    let faults: [(&str, Spoil); 14] = [
+    let faults: [(&str, Spoil); 12] = [
         ("game_id", |game| game.game_id.clear()),
         ("settled_at", |game| game.settled_at = None),
         ("scores", |game| game.scores[0].delta += 1),
-        ("scores", |game| game.multiplier = 2),
-        ("scores", |game| game.scores.truncate(2)),
+        ("scores", |game| game.scores = vec![SeatScore { seat: 1, ..SeatScore::default() }]),
+        ("scores", |game| game.scores.extend([4, 5].map(|seat| SeatScore { seat, ..SeatScore::default() }))),
+        // These sum to zero only by overflowing.
+        ("scores", |game| (0..3).for_each(|seat| game.scores[seat].delta = [i64::MAX, i64::MAX, 2][seat])),
         ("scores", |game| game.scores.swap(1, 2)),
         ("scores", |game| game.scores[1].player_id = game.scores[0].player_id.clone()),
         ("player_id", |game| game.scores[1].player_id = "bo".into()),
         ("name", |game| game.scores[1].player.as_mut().unwrap().name = "b\0".into()),
         ("stake", |game| game.stake = 0),
-        ("base", |game| game.base = i64::MAX),
-        ("bombs", |game| game.bombs = 15),
-        ("spring", |game| game.anti_spring = true),
-        ("ranked", |game| game.ranked = true),
+        ("landlord", |game| game.landlord = 4),
     ];
     for (field, spoil) in faults {
         let mut games = [(); 2].map(|()| game([&ana, &bo, &bot()], |_| ()));
@@ -160,8 +159,8 @@ async fn totals_and_idempotence_outlive_the_history() {
     let games = [29, 31].map(|days| game([&ana, &bot(), &bot()], |game| game.settled_at = days_ago(days)));
     client.settle(&games).await;
     let pool = cluster.postgres().pool();
-    let past_day = "INSERT INTO leaderboard.histogram (period, starts, ranked, level, node, counts)
-        VALUES (1, 20200101, false, 0, 5, int4send(1))";
+    let past_day = "INSERT INTO leaderboard.histogram (period, starts, board, level, node, counts)
+        VALUES (1, 20200101, 0, 0, 5, int4send(1))";
     sqlx::query(past_day).execute(&pool).await.unwrap();
 
     cluster.node_mut(Service::Leaderboard).restart().await;

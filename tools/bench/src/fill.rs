@@ -9,29 +9,15 @@ const SCATTER: u32 = 2_654_435_761;
 /// Everyone has played today, so all four periods are as large as they can be.
 /// Scores crowd round zero and have long tails, which gives both huge ties and many distinct scores.
 const STANDINGS: &str = "
-    INSERT INTO leaderboard.standings (player_id, arrival, ranked, name, registered, rating, uncertainty,
+    INSERT INTO leaderboard.board_standings (player_id, arrival, board, name, registered, rating, uncertainty,
         score, games, wins, day, day_score, day_games, day_wins, week, week_score, week_games, week_wins,
         month, month_score, month_games, month_wins, landlord_games, landlord_wins, bombs, springs)
-    SELECT (lpad(to_hex(n * $2 % 4294967296), 8, '0') || lpad(to_hex(n), 24, '0'))::uuid, n, false,
+    SELECT (lpad(to_hex(n * $2 % 4294967296), 8, '0') || lpad(to_hex(n), 24, '0'))::uuid, n, 0,
         'player ' || n, false, 1500, 150,
         (random() - random()) * exp(10 * random()), 100, 50, $3, (random() - random()) * exp(5 * random()), 4, 2,
         $4, (random() - random()) * exp(7 * random()), 10, 5, $5, (random() - random()) * exp(8 * random()), 30, 15,
         33, 17, 9, 1
     FROM (SELECT generate_series(1, $1) AS n) players";
-
-const HISTOGRAM: &str = "
-    WITH scores AS (
-        SELECT period, starts, ranked, score + x'0080808080808080'::bigint AS score, count(*) AS players
-        FROM leaderboard.lines GROUP BY 1, 2, 3, 4),
-    buckets AS (
-        SELECT period, starts, ranked, level, (score >> (8 * level)) + level / 7 * 128 AS bucket, sum(players) AS players
-        FROM scores, generate_series(0, 7) level GROUP BY 1, 2, 3, 4, 5),
-    slots AS (
-        SELECT *, generate_series(node << 8, node << 8 | 255) AS bucket
-        FROM (SELECT DISTINCT period, starts, ranked, level, bucket >> 8 AS node FROM buckets) nodes)
-    INSERT INTO leaderboard.histogram (period, starts, ranked, level, node, counts)
-    SELECT period, starts, ranked, level, node, string_agg(int4send(coalesce(players, 0)::int), '' ORDER BY bucket)
-    FROM slots LEFT JOIN buckets USING (period, starts, ranked, level, bucket) GROUP BY 1, 2, 3, 4, 5";
 
 /// A board that grew by itself is in Postgres's cache, but building an index leaves it on disk.
 const WARM: &str = "CREATE EXTENSION pg_prewarm;
@@ -50,30 +36,28 @@ pub async fn fill(url: &str, players: u32) -> anyhow::Result<()> {
 
     // Building the indexes afterwards is many times as quick as keeping them up.
     let indexes = "SELECT indexname::text, indexdef FROM pg_indexes
-        WHERE (schemaname, tablename) = ('leaderboard', 'standings')";
+        WHERE (schemaname, tablename) = ('leaderboard', 'board_standings')";
     let indexes: Vec<(String, String)> = sqlx::query_as(indexes).fetch_all(&mut *database).await?;
-    run(database, "ALTER TABLE leaderboard.standings DROP CONSTRAINT standings_pkey").await?;
     for (name, _) in &indexes {
         run(database, &format!("DROP INDEX IF EXISTS leaderboard.{name}")).await?;
     }
     let insert = sqlx::query(STANDINGS).bind(i64::from(players)).bind(i64::from(SCATTER));
     insert.bind(starts[0]).bind(starts[1]).bind(starts[2]).execute(&mut *database).await?;
-    run(database, "VACUUM (FREEZE, ANALYZE) leaderboard.standings").await?;
+    run(database, "VACUUM (FREEZE, ANALYZE) leaderboard.board_standings").await?;
     run(database, "SET maintenance_work_mem = '1GB'; SET work_mem = '64MB'").await?;
     for (_, definition) in &indexes {
         run(database, definition).await?;
     }
-    run(database, "ALTER TABLE leaderboard.standings ADD PRIMARY KEY USING INDEX standings_pkey").await?;
     run(database, &format!("SELECT setval('leaderboard.arrivals', {players})")).await?;
-    run(database, HISTOGRAM).await?;
+    ddz_leaderboard_service::count_all_scores(database).await?;
     run(database, WARM).await?;
     run(database, "CHECKPOINT").await
 }
 
 /// A player's rank among all games of all time, the slow and obvious way.
 pub async fn counted_rank(url: &str, player_id: &str) -> anyhow::Result<i64> {
-    let count = "SELECT 1 + count(*) FROM leaderboard.standings WHERE NOT ranked AND games > 0
-        AND score > (SELECT score FROM leaderboard.standings WHERE player_id = $1::uuid AND NOT ranked)";
+    let count = "SELECT 1 + count(*) FROM leaderboard.board_standings WHERE board = 0 AND games > 0
+        AND score > (SELECT score FROM leaderboard.board_standings WHERE player_id = $1::uuid AND board = 0)";
     Ok(sqlx::query_scalar(count).bind(player_id).fetch_one(&mut PgConnection::connect(url).await?).await?)
 }
 

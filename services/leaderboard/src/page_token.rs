@@ -1,4 +1,4 @@
-//! Page tokens: a version, the list that they belong to, and a place in it.
+//! Page tokens: a version, the list that they belong to, and a position in it.
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -11,7 +11,7 @@ pub fn write(list: &str, (major, minor): (i64, impl Display)) -> String {
     BASE64.encode(format!("1 {list} {major} {minor}"))
 }
 
-/// The place in `list` that `token` names, or `None` for the empty token.
+/// The position in `list` that `token` names, or `None` for the empty token.
 pub fn read<T: FromStr>(list: &str, token: &str) -> Result<Option<(i64, T)>, Refusal> {
     let parse = || {
         let text = String::from_utf8(BASE64.decode(token).ok()?).ok()?;
