@@ -93,6 +93,13 @@ def test_the_systems_authorities_are_used_when_asked_for(secured, folder, serve)
     trusting = {"SSL_CERT_FILE": f"{folder}/right.crt"}
     serve(url, **trusting).ready()
     assert "certificate" in serve(f"{url}&host=localhost", **trusting).error()
+    only_another = f"{secured.url()}?sslmode=require&sslrootcert={folder}/wrong.crt"
+    assert "sslrootcert must hold the authority" in serve(only_another, **trusting).error()
+
+
+def test_a_server_that_shows_its_authoritys_own_certificate_is_refused_with_advice(secured, folder, serve):
+    secured.set(ssl_cert_file=f"{folder}/right.crt", ssl_key_file=str(give_away(folder / "right.key")))
+    assert "CA:FALSE" in serve(f"{secured.url()}?sslmode=require&sslrootcert={folder}/right.crt").error()
 
 
 def test_a_certificate_may_be_saved_with_a_byte_order_mark(secured, folder, serve):

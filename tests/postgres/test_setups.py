@@ -10,10 +10,7 @@ from support import call, ranked_names, run, wait_for
 def test_a_game_is_played_and_settled_through_pgbouncer(postgres, folder, serve):
     with pgbouncer(postgres, folder) as url:
         replica = serve(url).ready()
-        token = replica.new_guest()
-        options = {"bot_delay_ms": 0, "bot_level": "BOT_LEVEL_NORMAL"}
-        table = call(replica.address, "MatchService/CreateTable", {"bots": 2, "options": options}, token)["tableId"]
-        call(replica.address, "MatchService/SetTrustee", {"table_id": table, "trustee": True}, token)
+        Player(replica).leave_the_game_to_a_bot()
         wait_for("the game is settled", lambda: ranked_names(replica.address))
         assert "pooler" not in replica.log
         # The next process gets the same sessions.

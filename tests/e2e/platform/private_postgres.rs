@@ -30,6 +30,32 @@ async fn ana_is_on_the_leaderboard(node: &Node) {
 }
 
 #[tokio::test]
+async fn the_secret_is_the_same_however_an_editor_saves_it() {
+    let data_dir = TempDir::new().unwrap();
+    let mut node = Node::new(DDZ, ["--data-dir", data_dir.path().to_str().unwrap()]);
+    node.start().await;
+    let (_, guest) = post(&node, "doudizhu.v1.AccountService/CreateGuest", r#"{"name": "ana"}"#, &[]).await;
+    let bearer = format!("authorization: Bearer {}", guest["token"].as_str().unwrap());
+    let file = data_dir.path().join("secret");
+    let saved = format!("\u{feff}{}\r\n", fs::read_to_string(&file).unwrap().trim());
+
+    for bytes in [saved.encode_utf16().flat_map(u16::to_le_bytes).collect(), saved.into_bytes()] {
+        node.terminate().await;
+        fs::write(&file, bytes).unwrap();
+        node.start().await;
+        let (status, reply) = post(&node, "doudizhu.v1.MatchService/CancelQuickMatch", "{}", &[&bearer]).await;
+        assert_eq!(status, 200, "{reply}");
+    }
+    node.terminate().await;
+    for (service, unusable) in [("all", &b""[..]), ("bot", b"\n"), ("all", b"\xe9 0123456789abcdef0123456789abcdef")] {
+        fs::write(&file, unusable).unwrap();
+        let mut serve = ddz(&["serve", service, "--listen", "127.0.0.1:0", "--internal-listen", "127.0.0.1:0"]);
+        let error = error_of(serve.arg("--data-dir").arg(data_dir.path())).await;
+        assert!(error.contains("/secret"), "{error}");
+    }
+}
+
+#[tokio::test]
 async fn scores_and_tokens_outlive_every_kind_of_stop_in_a_long_odd_and_closed_folder() {
     let home = TempDir::new().unwrap();
     fs::set_permissions(home.path(), fs::Permissions::from_mode(0o700)).unwrap();

@@ -8,6 +8,7 @@ mod query;
 mod schema;
 mod session;
 mod startup;
+mod tls;
 mod url;
 
 pub use self::{

@@ -7,9 +7,9 @@ use std::{
 
 use anyhow::{Context, anyhow, ensure};
 use sqlx::{Connection, Executor, PgConnection, PgPool, Row, postgres::PgConnectOptions};
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
-use super::{pool, query::has_code, schema, session, url::parse_url};
+use super::{pool, query::has_code, schema, session, tls, url};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const OLDEST_VERSION: i32 = 14_00_00;
@@ -39,8 +39,12 @@ pub async fn connect(url: &str, max_connections: u32) -> anyhow::Result<PgPool> 
 ///
 /// If Postgres allows fewer connections than that makes, the pool is smaller.
 pub async fn connect_beside(url: &str, max_connections: u32, held: u32) -> anyhow::Result<PgPool> {
-    let options = parse_url(url)?;
+    let url::Target { options, host, authorities } = url::read(url)?;
     let mut connection = first_connection(&options).await.map_err(|error| explain(&options, &error))?;
+    if let Some(authorities) = authorities {
+        let checked = timeout(PATIENCE, tls::check_signer(&host, options.get_port(), &authorities)).await;
+        checked.unwrap_or_else(|late| Err(late.into())).context("cannot verify the certificate of Postgres")?;
+    }
     check_server(&mut connection).await?;
     let size = pool_size(&mut connection, max_connections, held).await?;
     check_pooler(&mut connection, &options).await?;
@@ -69,13 +73,14 @@ fn explain(options: &PgConnectOptions, error: &sqlx::Error) -> anyhow::Error {
     let host = options.get_socket().map_or(options.get_host().into(), |folder| folder.to_string_lossy());
     let cause = session::cause(error);
     let advice = if cause.contains("CaUsedAsEndEntity") || cause.contains("UnsupportedCertVersion") {
-        "; the server needs a certificate with a subjectAltName and basicConstraints=CA:FALSE"
+        "the server needs a certificate with a subjectAltName and basicConstraints=CA:FALSE"
     } else if cause.contains("UnknownIssuer") || cause.contains("BadSignature") {
-        "; sslrootcert must hold the authority that signed the server's certificate"
+        tls::WRONG_AUTHORITY
     } else {
         ""
     };
-    anyhow!("cannot connect to Postgres at {host}:{}: {cause}{advice}", options.get_port())
+    let separator = if advice.is_empty() { "" } else { "; " };
+    anyhow!("cannot connect to Postgres at {host}:{}: {cause}{separator}{advice}", options.get_port())
 }
 
 async fn check_server(connection: &mut PgConnection) -> anyhow::Result<()> {

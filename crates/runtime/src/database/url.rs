@@ -2,21 +2,17 @@
 //!
 //! sqlx alone would skip a parameter that it does not know, even one that asks for security, and log its value.
 
-use std::{
-    collections::BTreeMap,
-    env,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, env};
 
 use anyhow::{Context, bail, ensure};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use sqlx::{
     ConnectOptions,
     postgres::{PgConnectOptions, PgSslMode},
 };
 use tracing::subscriber::{NoSubscriber, with_default};
 
+use super::tls;
 use crate::text;
 
 const SHAPE: &str = "the database URL must look like postgres://USER:PASSWORD@HOST:5432/DATABASE";
@@ -77,9 +73,23 @@ const VARIABLES: [(&str, &str); 12] = [
 
 type Parameters = BTreeMap<String, String>;
 
+/// All that a URL says.
+pub(super) struct Target {
+    pub options: PgConnectOptions,
+    /// The name or address that is dialled.
+    pub host: String,
+    /// The only authorities to trust, as PEM, if it names any.
+    pub authorities: Option<Vec<u8>>,
+}
+
 /// Reads a `postgres://` URL. The error never repeats it, since it may hold a password.
 pub fn parse_url(url: &str) -> anyhow::Result<PgConnectOptions> {
+    Ok(read(url)?.options)
+}
+
+pub(super) fn read(url: &str) -> anyhow::Result<Target> {
     let mut parameters = split(text::trim(url))?;
+    let address = parameters.get("hostaddr").cloned().or(env::var("PGHOSTADDR").ok());
     let mut options = destination(&mut parameters)?.extra_float_digits(None).disable_statement_logging();
     if options.get_application_name().is_none() {
         options = options.application_name("ddz");
@@ -90,7 +100,7 @@ pub fn parse_url(url: &str) -> anyhow::Result<PgConnectOptions> {
             parameters.entry(name.into()).or_insert(value);
         }
     }
-    let tls = ["sslmode", "sslrootcert", "sslcert", "sslkey"].map(|name| parameters.remove(name));
+    let tls = tls::PARAMETERS.map(|name| parameters.remove(name));
     for (name, value) in parameters.iter().filter(|(name, _)| !IGNORED.contains(&name.as_str())) {
         match RESTRICTED.iter().find(|restricted| restricted.0 == name) {
             Some((_, met)) if met.contains(&value.as_str()) => {}
@@ -98,7 +108,9 @@ pub fn parse_url(url: &str) -> anyhow::Result<PgConnectOptions> {
             None => bail!("ddz does not support the database parameter {name:?}; leave it out"),
         }
     }
-    if over_tcp { secure(options, tls) } else { Ok(options.ssl_mode(PgSslMode::Disable)) }
+    let (options, authorities) =
+        if over_tcp { tls::secure(options, tls)? } else { (options.ssl_mode(PgSslMode::Disable), None) };
+    Ok(Target { host: address.unwrap_or_else(|| options.get_host().into()), options, authorities })
 }
 
 /// Gives every part of the URL by the name of its parameter.
@@ -159,55 +171,6 @@ fn destination(parameters: &mut Parameters) -> anyhow::Result<PgConnectOptions> 
 fn ensure_one_host(hosts: &str) -> anyhow::Result<()> {
     ensure!(!hosts.contains(','), "the database URL names several hosts; give one address that follows the primary");
     Ok(())
-}
-
-fn secure(options: PgConnectOptions, [mode, root, cert, key]: [Option<String>; 4]) -> anyhow::Result<PgConnectOptions> {
-    use PgSslMode::{Allow, Disable, Prefer, Require, VerifyCa, VerifyFull};
-    let mode = mode.map(|mode| mode.parse::<PgSslMode>()).transpose().ok();
-    let mode = mode.context("sslmode must be disable, allow, prefer, require, verify-ca or verify-full")?;
-    let system = root.as_deref() == Some("system");
-    let root = root.map(PathBuf::from).or_else(|| usual_file("root.crt")).filter(|_| !system);
-    let mode = match mode {
-        None | Some(VerifyFull) if system => VerifyFull,
-        Some(_) if system => bail!("sslrootcert=system needs sslmode=verify-full"),
-        Some(Disable) => return Ok(options.ssl_mode(Disable)),
-        Some(Require) if root.is_some() => VerifyCa,
-        Some(VerifyCa) if root.is_none() => bail!("sslmode=verify-ca needs sslrootcert; or use sslmode=verify-full"),
-        // For `allow` sqlx never tries TLS, and so would fail where the server demands it.
-        None | Some(Allow) => Prefer,
-        Some(mode) => mode,
-    };
-    let root = root.filter(|_| !matches!(mode, Prefer)).map(|path| pem::<CertificateDer>("sslrootcert", &path));
-    let options = options.ssl_mode(mode).ssl_root_cert_from_pem(root.transpose()?.unwrap_or_default());
-
-    let Some(cert) = cert.map(PathBuf::from).or_else(|| usual_file("postgresql.crt")) else {
-        ensure!(key.is_none(), "sslkey needs sslcert");
-        return Ok(options);
-    };
-    let key = key.map(PathBuf::from).or_else(|| usual_file("postgresql.key")).context("sslcert needs sslkey")?;
-    Ok(options.ssl_client_cert_from_pem(pem::<CertificateDer>("sslcert", &cert)?).ssl_client_key_from_pem(pem::<
-        PrivateKeyDer,
-    >(
-        "sslkey", &key,
-    )?))
-}
-
-/// A file that libpq uses unasked, if it is there.
-fn usual_file(name: &str) -> Option<PathBuf> {
-    Some(env::home_dir()?.join(".postgresql").join(name)).filter(|path| path.is_file())
-}
-
-/// Reads a file that must hold a `T`. A variable such as `PGSSLROOTCERT` may hold the PEM itself.
-fn pem<T: PemObject>(name: &str, path: &Path) -> anyhow::Result<Vec<u8>> {
-    let (pem, place) = match path.to_str().filter(|inline| inline.contains("-----BEGIN")) {
-        Some(inline) => (inline.to_owned(), name.to_owned()),
-        None => {
-            let place = format!("the {name} file {path:?}");
-            (text::read(path).with_context(|| format!("cannot read {place}"))?, place)
-        }
-    };
-    ensure!(T::from_pem_slice(pem.as_bytes()).is_ok(), "{place} is not PEM of the right kind, or is encrypted");
-    Ok(pem.into_bytes())
 }
 
 #[cfg(test)]

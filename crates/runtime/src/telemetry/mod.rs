@@ -68,6 +68,8 @@ impl Telemetry {
         // Below INFO, libraries print headers and frames, which hold tokens and hands.
         let safe =
             Targets::new().with_default(Level::INFO).with_target("ddz", Level::TRACE).with_target("sqlx", Level::WARN);
+        // A pool would log each of its many attempts to connect. The held connections say once what is wrong.
+        let safe = safe.with_target("sqlx_core::pool::inner", tracing::level_filters::LevelFilter::OFF);
         let on_terminal = io::stderr().is_terminal();
         let logs = fmt::layer().with_writer(io::stderr).log_internal_errors(false);
         let logs = match config.log_format {

@@ -74,7 +74,9 @@ class Postgres:
     def set(self, **settings):
         """Changes settings for every session, and waits until new ones have them."""
         self.sql(
-            *(f"ALTER SYSTEM SET {name} = '{value}'" for name, value in settings.items()), "SELECT pg_reload_conf()"
+            "SET default_transaction_read_only = off",
+            *(f"ALTER SYSTEM SET {name} = '{value}'" for name, value in settings.items()),
+            "SELECT pg_reload_conf()",
         )
         for name, value in settings.items():
             wait_for(f"{name} is set", lambda name=name, value=value: self.sql(f"SHOW {name}") == value)

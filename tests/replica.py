@@ -78,6 +78,9 @@ class Player:
         """A line of chat is stored as a move is, and never has to wait for a turn."""
         return works(lambda: self._call("Chat", text="a"))
 
+    def leave_the_game_to_a_bot(self):
+        self._call("SetTrustee", trustee=True)
+
     def move(self):
         # A refusal counts as not yet.
         hint = wait_for("it is the player's turn", lambda: self._call("GetHint"))
