@@ -29,7 +29,9 @@ x-environment: &environment
   DDZ_ACCEPTED_SECRETS: ${DDZ_ACCEPTED_SECRETS:-}
 
 x-database: &database
-  DATABASE_URL: postgres://ddz:${POSTGRES_PASSWORD:?run deploy/up, which generates it}@postgres:5432/ddz
+  DATABASE_URL: postgres://ddz@postgres:5432/ddz
+  # Apart from the URL, in which some characters would have to be escaped.
+  PGPASSWORD: ${POSTGRES_PASSWORD:?run deploy/up, which generates it}
 
 services:
   proxy:
@@ -54,6 +56,7 @@ services:
       # Each takes its value from the environment, or else from the Dockerfile.
       args: [RUST_IMAGE, RUNTIME_IMAGE, PROFILE]
     command: [serve, match]
+    # monitoring/wanted.yml has the same number.
     deploy: { replicas: 2 }
     environment:
       <<: [*environment, *database]
@@ -87,6 +90,8 @@ services:
     # Terse errors quote no rows, which hold hands and password hashes. Zeroing a new log file stalls every commit.
     command: [postgres, -c, max_connections=200, -c, log_error_verbosity=terse, -c, wal_init_zero=off]
     environment:
+      # From version 18 the image has another default, and then refuses the volume below.
+      PGDATA: /var/lib/postgresql/data
       POSTGRES_USER: ddz
       POSTGRES_DB: ddz
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run deploy/up, which generates it}
@@ -107,6 +112,7 @@ services:
     volumes:
       - ./monitoring/prometheus.yml:/etc/prometheus/prometheus.yml:ro
       - ./monitoring/alerts.yml:/etc/prometheus/alerts.yml:ro
+      - ./monitoring/wanted.yml:/etc/prometheus/wanted.yml:ro
       - prometheus:/prometheus
 
   grafana:

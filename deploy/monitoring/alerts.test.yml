@@ -1,6 +1,32 @@
 # promtool test rules alerts.test.yml
-rule_files: [alerts.yml]
+rule_files: [wanted.yml, alerts.yml]
 tests:
+  - name: a process that leaves DNS is missed for as long as it is gone, and a restart is not
+    interval: 1m
+    input_series:
+      - { series: 'up{job="ddz", component="match", instance="a"}', values: "1+0x200" }
+      - { series: 'up{job="ddz", component="match", instance="b"}', values: "1 stale 1 1 1 stale" }
+      - { series: 'up{job="ddz", component="rules", instance="c"}', values: "1+0x200" }
+      - { series: 'up{job="ddz", component="bot", instance="d"}', values: "1+0x200" }
+      - { series: 'up{job="ddz", component="leaderboard", instance="e"}', values: "1+0x9 stale" }
+    alert_rule_test:
+      - { eval_time: 4m, alertname: DdzProcessDown, exp_alerts: [] }
+      - eval_time: 3h
+        alertname: DdzProcessDown
+        exp_alerts:
+          - exp_labels: { severity: warning, component: match }
+            exp_annotations: { summary: "match has a process that does not answer" }
+          - exp_labels: { severity: warning, component: leaderboard }
+            exp_annotations: { summary: "leaderboard has a process that does not answer" }
+
+  - name: a few games that are on their way are no backlog
+    interval: 1m
+    input_series:
+      - { series: ddz_unsettled_games, values: "20+0x30" }
+      - { series: ddz_leaderboard_games_total, values: "0+900x30" }
+    alert_rule_test:
+      - { eval_time: 25m, alertname: DdzUnsettledGames, exp_alerts: [] }
+
   - name: a backlog fires only if it stays
     interval: 1m
     input_series:

@@ -3,10 +3,13 @@ groups:
   - name: ddz
     rules:
       - alert: DdzProcessDown
-        expr: up{job="ddz"} == 0
+        expr: >
+          up{job="ddz"} == 0
+          or (component:targets:wanted
+              unless on (component) count by (component) (up{job="ddz"}) >= on (component) component:targets:wanted)
         for: 2m
         labels: { severity: warning }
-        annotations: { summary: "{{ $labels.instance }} does not answer" }
+        annotations: { summary: "{{ or $labels.instance $labels.component }} has a process that does not answer" }
 
       - alert: DdzNoMatchReplica
         expr: absent(ddz_tables)
@@ -45,7 +48,11 @@ groups:
         annotations: { summary: "Over 5% of bot moves are the match service's simple fallback" }
 
       - alert: DdzUnsettledGames
-        expr: min_over_time(max(ddz_unsettled_games)[5m:30s]) > 50
+        # A busy platform always has a few on their way. On a quiet one, a few may be all that there are.
+        expr: >
+          min_over_time(max(ddz_unsettled_games)[5m:30s]) > 50
+          or (min_over_time(max(ddz_unsettled_games)[5m:30s]) > 0
+              unless sum(increase(ddz_leaderboard_games_total[5m])) > 0)
         for: 5m
         labels: { severity: warning }
         annotations: { summary: "Finished games are not reaching the leaderboard" }

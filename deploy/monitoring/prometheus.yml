@@ -2,7 +2,7 @@ global:
   scrape_interval: 10s
   evaluation_interval: 10s
 
-rule_files: [alerts.yml]
+rule_files: [wanted.yml, alerts.yml]
 
 scrape_configs:
   - job_name: ddz
