@@ -1,4 +1,4 @@
-//! Damaged bytes from the database are refused or shown, and never bring a replica down.
+//! The libFuzzer program for `ddz_fuzz::stored_log`.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| ddz_match_service::fuzz_stored_log(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| ddz_fuzz::stored_log(bytes));

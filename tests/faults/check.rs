@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use ddz_proto::v1::event::Kind;
-use ddz_proto::v1::{Action, Actor, Event, GameRecord, Move, Phase, Settled};
+use ddz_proto::v1::{Acted, Action, Actor, Event, GameRecord, Move, Phase, Settled, r#move};
 use prost_types::Timestamp;
 
 use crate::audit::{Stored, StoredTable};
@@ -13,6 +13,7 @@ use crate::client::{Diary, Sitting};
 use crate::crowd::{SHORT_CLOCK, Witnessed};
 use crate::figures::Figures;
 use crate::nemesis::{Chronicle, Outage};
+use crate::privacy::{Secrets, Timeline, is_double};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Guarantee {
@@ -52,9 +53,6 @@ impl fmt::Display for Violation {
     }
 }
 
-/// A table's events by seq, less the parts that differ by viewer.
-type Timeline = BTreeMap<i64, Kind>;
-
 struct Checker<'a> {
     /// What is being checked, for the messages.
     subject: String,
@@ -69,6 +67,11 @@ pub fn all(tables: &[Witnessed], stored: &Stored, chronicle: &Chronicle, figures
         checker.subject = format!("table {}", table.id);
         let timeline = checker.timeline(diaries, stored_table.as_ref().ok());
         diaries.iter().for_each(|diary| checker.diary(diary, &timeline));
+        let secrets = Secrets::new(&timeline, &stored.games);
+        let players = diaries.iter().flat_map(|diary| diary.sittings.iter().map(|sitting| (diary.seat, sitting)));
+        for (seat, sitting) in players.chain(stored_table.iter().map(|stored| (0, &stored.log))) {
+            checker.privacy(&secrets, seat, sitting);
+        }
         let games = checker.games(&timeline, diaries, stored);
         let is_at_rest =
             |stored: &StoredTable| (stored.room.phase(), stored.room.games_played) == (Phase::Waiting, games);
@@ -138,9 +141,7 @@ impl Checker<'_> {
             self.require(follows, Guarantee::Sequence, || format!("seat {seat} got event {} after {last}", event.seq));
             last = event.seq;
             if let Some(kind) = event.kind.clone().filter(|_| !is_snapshot(event)) {
-                let (public, owner) = public_part(kind);
-                let is_theirs = owner.is_none_or(|owner| seat != 0 && owner.unwrap_or(seat) == seat);
-                self.require(is_theirs, Guarantee::Privacy, || format!("seat {seat} saw {event:?}"));
+                let public = public_part(kind);
                 let known = timeline.entry(event.seq).or_insert_with(|| public.clone());
                 self.require(*known == public, Guarantee::Agreement, || {
                     format!("event {last} is both {known:?} and {public:?}")
@@ -148,6 +149,15 @@ impl Checker<'_> {
             }
         }
         self.figures.count("events received", sitting.events.len());
+    }
+
+    fn privacy(&mut self, secrets: &Secrets, seat: i32, sitting: &Sitting) {
+        for event in &sitting.events {
+            self.require(!secrets.is_leaked_by(event, seat), Guarantee::Privacy, || {
+                format!("seat {seat} saw {event:?}")
+            });
+            self.figures.count("snapshots received", is_snapshot(event).into());
+        }
     }
 
     fn diary(&mut self, diary: &Diary, timeline: &Timeline) {
@@ -197,11 +207,9 @@ impl Checker<'_> {
                     deals.push(Vec::new());
                 }
                 Kind::Acted(acted) => {
-                    let action = acted.action.clone().or_else(|| secret_double(timeline, seq, acted.seat));
-                    deals
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|moves| moves.push(Move { seat: acted.seat, action: action.clone(), by: 0 }));
+                    if let Some(moves) = deals.last_mut() {
+                        moves.push(seen_move(timeline, diaries, seq, acted));
+                    }
                     self.figures.count("moves", 1);
                 }
                 Kind::Settled(result) => {
@@ -212,6 +220,7 @@ impl Checker<'_> {
                     self.require(is_same, Guarantee::Stored, || {
                         format!("game {} is stored as {record:?}", result.game_id)
                     });
+                    self.figures.count("games stored with who made each move", record.is_some_and(names_actors).into());
                     let unaware = diaries.iter().find(|diary| diary.seat != 0 && own_view(diary, seq).is_none());
                     self.require(unaware.is_none(), Guarantee::Finished, || {
                         format!("a player missed the result in event {seq}")
@@ -299,22 +308,27 @@ fn is_snapshot(event: &Event) -> bool {
     matches!(event.kind, Some(Kind::Snapshot(_)))
 }
 
-/// An event as a spectator would see it. If that takes something away: whose secret it is, or `None` for any seat's own.
-fn public_part(mut kind: Kind) -> (Kind, Option<Option<i32>>) {
-    let owner = match &mut kind {
-        Kind::Dealt(dealt) => (!std::mem::take(&mut dealt.hand).is_empty()).then_some(None),
-        Kind::TurnStarted(turn) => (!std::mem::take(&mut turn.hand).is_empty()).then_some(Some(turn.seat)),
-        Kind::Acted(acted) => acted.action.take_if(|action| is_double(action)).map(|_| {
-            acted.set_by(Actor::Unspecified);
-            Some(acted.seat)
-        }),
-        _ => None,
-    };
-    (kind, owner)
+/// An event as a spectator would see it.
+fn public_part(mut kind: Kind) -> Kind {
+    match &mut kind {
+        Kind::Dealt(dealt) => dealt.hand.clear(),
+        Kind::TurnStarted(turn) => turn.hand.clear(),
+        Kind::Acted(acted) if is_double(&acted.action) => (acted.action, acted.by) = (None, Actor::Unspecified.into()),
+        _ => {}
+    }
+    kind
 }
 
-fn is_double(action: &Action) -> bool {
-    matches!(action.kind, Some(ddz_proto::v1::action::Kind::Doubling(_)))
+/// A move as its record should have it. Only its own seat sees who chose a double, and a bot's seat has no diary.
+fn seen_move(timeline: &Timeline, diaries: &[Diary], seq: i64, acted: &Acted) -> Move {
+    if acted.action.is_some() {
+        return Move { seat: acted.seat, action: acted.action.clone(), by: acted.by };
+    }
+    let by = match diaries.iter().find(|diary| diary.seat == acted.seat).and_then(|diary| own_view(diary, seq)) {
+        Some(Kind::Acted(own)) => own.by,
+        _ => Actor::Bot.into(),
+    };
+    Move { seat: acted.seat, action: secret_double(timeline, seq, acted.seat), by }
 }
 
 /// The choice in event `seq`, as the `doubled` event after it shows.
@@ -335,7 +349,16 @@ fn own_view(diary: &Diary, seq: i64) -> Option<&Kind> {
 }
 
 fn is_record_of(record: &GameRecord, deals: &[Vec<Move>], result: &Settled) -> bool {
-    record.result.as_ref() == Some(result) && record.deals.iter().map(|deal| &deal.moves).eq(deals)
+    let mut deals = deals.to_vec();
+    if !names_actors(record) {
+        deals.iter_mut().flatten().for_each(|made| made.set_by(r#move::Actor::Unspecified));
+    }
+    record.result.as_ref() == Some(result) && record.deals.iter().map(|deal| &deal.moves).eq(&deals)
+}
+
+/// The first release neither stored nor told who made each move.
+fn names_actors(record: &GameRecord) -> bool {
+    record.deals.iter().flat_map(|deal| &deal.moves).any(|made| made.by() != r#move::Actor::Unspecified)
 }
 
 fn time(timestamp: Option<Timestamp>) -> SystemTime {

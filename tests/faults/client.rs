@@ -21,8 +21,8 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tonic::Code;
 use tonic::transport::Endpoint;
 
-use crate::crowd::{Cue, Hall, Table};
 use crate::strategy;
+use crate::workload::{Cue, Hall, Table};
 
 /// With no pings, so that only moves make a client look for another replica.
 const TIMING: Timing = Timing {

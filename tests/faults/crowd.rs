@@ -1,6 +1,6 @@
 //! The tables of a run and the clients at them.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -8,12 +8,12 @@ use ddz_proto::v1::account_service_client::AccountServiceClient;
 use ddz_proto::v1::match_service_client::MatchServiceClient;
 use ddz_proto::v1::{Bidding, BotLevel, CreateGuestRequest, CreateTableRequest, JoinTableRequest, Options};
 use futures_util::{StreamExt, stream};
-use tokio::sync::watch;
 use tokio::task::JoinHandle;
 use tonic::transport::Channel;
 
 use crate::client::{Client, Diary, Manner};
 use crate::platform::{Platform, REPLICAS, signed};
+use crate::workload::{Cue, Habits, Hall, Table};
 
 /// The clock of the tables where someone lets it run out, so that deadlines keep falling inside outages.
 pub const SHORT_CLOCK: Duration = Duration::from_secs(2);
@@ -23,58 +23,6 @@ const USUAL_CLOCK: Duration = Duration::from_secs(120);
 /// The first few tables play fast, so that games settle during every fault.
 const FAST_TABLES: usize = 3;
 const FAST_THINK: Duration = Duration::from_millis(120);
-
-#[derive(Clone, Copy)]
-pub struct Habits {
-    pub seed: u64,
-    pub tables: usize,
-    /// The mean time that a person takes over a move.
-    pub think: Duration,
-    /// Whether acts carry `turn`, which is what makes a repeat harmless.
-    pub names_turns: bool,
-    /// How long to wait for a table that shows no sign of life.
-    pub patience: Duration,
-}
-
-/// What all the clients are to do.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Cue {
-    #[default]
-    Play,
-    /// Hang up, and do not call.
-    StayAway,
-    /// Finish the running game at full speed, and start no other.
-    Finish,
-    GiveUp,
-}
-
-/// What the clients share.
-pub struct Hall {
-    pub habits: Habits,
-    pub urls: Vec<String>,
-    pub cue: watch::Sender<Cue>,
-    pub events_seen: AtomicU64,
-}
-
-pub struct Table {
-    pub id: String,
-    pub code: String,
-    pub options: Options,
-    pub think: Duration,
-    /// How many games its people have agreed to play.
-    games: Mutex<i32>,
-}
-
-impl Table {
-    /// Whether game `number` is to be played. All at a table get the same answer, whenever they ask.
-    pub fn plays_game(&self, number: i32, cue: Cue) -> bool {
-        let mut games = self.games.lock().unwrap();
-        if matches!(cue, Cue::Play | Cue::StayAway) {
-            *games = number.max(*games);
-        }
-        number <= *games
-    }
-}
 
 /// A table after the run, with what each of its clients saw.
 pub struct Witnessed {
@@ -146,7 +94,7 @@ async fn guest(channel: &Channel, name: String) -> String {
 async fn set_table(hall: &Arc<Hall>, number: usize, channel: &Channel) -> (Arc<Table>, Vec<Client>) {
     let people = [1, 3, 1, 2][number % 4];
     let has_dozer = number % 25 == 7;
-    let think = if number < FAST_TABLES { FAST_THINK } else { hall.habits.think };
+    let think = if number < FAST_TABLES { FAST_THINK.min(hall.habits.think) } else { hall.habits.think };
     let options = Options {
         bidding: Some(
             [Bidding::Points, Bidding::Rob, Bidding::Points, Bidding::Random, Bidding::Rob][number % 5].into(),
@@ -173,7 +121,13 @@ async fn set_table(hall: &Arc<Hall>, number: usize, channel: &Channel) -> (Arc<T
         seats.push((0, guest(channel, format!("spectator {number}")).await));
     }
 
-    let table = Arc::new(Table { id: made.table_id, code: made.code, options, think, games: Mutex::new(1) });
+    let table = Arc::new(Table {
+        id: made.table_id,
+        code: made.code,
+        options,
+        think,
+        games: Mutex::new(hall.habits.least_games),
+    });
     let clients = seats.into_iter().enumerate().map(|(index, (seat, token))| {
         let manner = match seat {
             0 if number.is_multiple_of(2) => Manner::NeverReads,

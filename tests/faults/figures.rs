@@ -6,8 +6,19 @@ use std::time::{Duration, Instant};
 
 use crate::schedule::Fault;
 
-/// By how the names of the figures start: the promised seconds, and those allowed on a busy machine.
-const LIMITS: [(&str, u64, u64); 3] = [("takeover", 6, 30), ("pause", 1, 30), ("refusal", 3, 15)];
+/// The times that docs/reliability.md promises, every time.
+pub const PROMISED: TimeLimits = TimeLimits { seconds: [6, 1, 3], of_median: false };
+/// The same for the median, which a moment's load on the machine does not move.
+pub const PROMISED_MEDIAN: TimeLimits = TimeLimits { of_median: true, ..PROMISED };
+/// For a run that leaves no processor to spare. It shows only that nothing hangs.
+pub const OVERLOADED: TimeLimits = TimeLimits { seconds: [30, 30, 15], of_median: false };
+
+#[derive(Clone, Copy)]
+pub struct TimeLimits {
+    /// For a takeover, the pause of a handover, and a refusal while Postgres is away.
+    seconds: [u64; 3],
+    of_median: bool,
+}
 
 pub struct Figures {
     started: Instant,
@@ -42,6 +53,10 @@ impl Figures {
         *self.counts.entry(what).or_default() += more;
     }
 
+    pub fn forget_counts(&mut self) {
+        self.counts.clear();
+    }
+
     pub fn time(&mut self, what: &'static str, took: Duration) {
         let times = self.times.entry(what).or_default();
         times.insert(times.partition_point(|time| *time < took), took);
@@ -52,6 +67,7 @@ impl Figures {
         for what in [
             "moves acknowledged",
             "repeats acknowledged",
+            "snapshots received",
             "turns left to the clock",
             "deadlines that fell in an outage and were extended",
             "bot moves after a takeover with no client connected",
@@ -60,13 +76,19 @@ impl Figures {
         }
     }
 
-    pub fn assert_prompt(&self, as_promised: bool) {
-        for (start, promised, allowed) in LIMITS {
-            let limit = Duration::from_secs(if as_promised { promised } else { allowed });
-            let times = self.times.iter().filter(|(what, _)| what.starts_with(start)).flat_map(|(_, times)| times);
-            let slowest = *times.max().unwrap_or_else(|| panic!("the run timed no {start}"));
-            assert!(slowest < limit, "the slowest {start} took {slowest:?}");
-        }
+    /// The kinds of time that went past their limits, or were never measured.
+    pub fn missed(&self, limits: TimeLimits) -> Vec<String> {
+        let missed = |(start, limit): (&str, u64)| {
+            let named = self.times.iter().filter(|(what, _)| what.starts_with(start));
+            let mut times: Vec<_> = named.flat_map(|(_, times)| times).collect();
+            times.sort();
+            let Some(&slowest) = times.last() else { return Some(format!("no {start} was timed")) };
+            let (which, took) =
+                if limits.of_median { ("median", times[times.len() / 2]) } else { ("slowest", slowest) };
+            (*took >= Duration::from_secs(limit))
+                .then(|| format!("{start}: the {which} took {took:.2?}, not under {limit} s"))
+        };
+        ["takeover", "pause", "refusal"].into_iter().zip(limits.seconds).filter_map(missed).collect()
     }
 }
 

@@ -17,11 +17,12 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tonic::{Code, Status};
 
-use crate::crowd::{Crowd, Cue, LONGEST_BOT_PAUSE, SHORT_CLOCK};
+use crate::crowd::{Crowd, LONGEST_BOT_PAUSE, SHORT_CLOCK};
 use crate::figures::Figures;
 use crate::platform::{Holding, Platform, REPLICAS, signed};
 use crate::proxy::Strike;
 use crate::schedule::Fault;
+use crate::workload::Cue;
 
 /// Every write of a table has this in it.
 const TABLE_WRITE: &str = "match.may_write";
@@ -70,6 +71,10 @@ impl<'a> Nemesis<'a> {
     pub fn finish(mut self) -> (Chronicle, Figures) {
         self.figures.stop_the_clock();
         (self.chronicle, self.figures)
+    }
+
+    pub fn platform(&mut self) -> &mut Platform {
+        self.platform
     }
 
     pub async fn inflict(&mut self, fault: Fault) {

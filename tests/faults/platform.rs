@@ -1,5 +1,7 @@
 //! Three match replicas and the other services, each behind a proxy of its own to Postgres.
 
+use std::path::{Path, PathBuf};
+
 use ddz_harness::{Cluster, Layout, Service};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use sqlx::postgres::PgRow;
@@ -17,20 +19,29 @@ pub struct Platform {
     pub leaderboard_proxy: Proxy,
     /// Past the proxies, for the test's own use.
     pub database: PgPool,
-    _program: TempDir,
+}
+
+/// The program under test. Processes restart all through a run, and a build in the meantime must not change it.
+pub struct Program {
+    pub path: PathBuf,
+    _folder: TempDir,
+}
+
+impl Program {
+    pub fn under_test() -> Self {
+        let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let path = folder.path().join("ddz");
+        let built = std::env::var_os("DDZ_BIN").unwrap_or(env!("CARGO_BIN_EXE_ddz").into());
+        std::fs::hard_link(&built, &path).or_else(|_| std::fs::copy(&built, &path).map(drop)).unwrap();
+        Self { path, _folder: folder }
+    }
 }
 
 impl Platform {
-    pub async fn start() -> Self {
+    pub async fn start(program: &Path) -> Self {
         // Every client has a connection of its own.
         let (_, most_files) = getrlimit(Resource::RLIMIT_NOFILE).unwrap();
         setrlimit(Resource::RLIMIT_NOFILE, most_files.min(8192), most_files).unwrap();
-
-        // Processes restart all through a run, and a build in the meantime must not change what they are.
-        let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let program = folder.path().join("ddz");
-        let built = std::env::var_os("DDZ_BIN").unwrap_or(env!("CARGO_BIN_EXE_ddz").into());
-        std::fs::hard_link(&built, &program).or_else(|_| std::fs::copy(&built, &program).map(drop)).unwrap();
 
         let mut cluster = Cluster::builder(program).layout(Layout::Split).replicas(REPLICAS).prepare();
         let postgres = cluster.postgres().address();
@@ -43,7 +54,7 @@ impl Platform {
             replica_proxies.push(proxy);
         }
         cluster.start_all().await;
-        Self { database: cluster.postgres().pool(), cluster, replica_proxies, leaderboard_proxy, _program: folder }
+        Self { database: cluster.postgres().pool(), cluster, replica_proxies, leaderboard_proxy }
     }
 
     pub fn urls(&self) -> Vec<String> {

@@ -21,6 +21,6 @@ pub fn choose(turn: &TurnStarted, bidding: Bidding, rng: &mut StdRng) -> Action 
     Action { kind: Some(kind) }
 }
 
-fn cards(text: &str) -> Cards {
+pub fn cards(text: &str) -> Cards {
     text.parse::<Selection>().unwrap().exact().expect("events name suits")
 }

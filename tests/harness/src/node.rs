@@ -5,7 +5,7 @@ use std::{
     fs::{self, File},
     net::SocketAddr,
     os::unix::process::CommandExt,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, ExitStatus, Stdio},
     time::Duration,
 };
@@ -19,7 +19,7 @@ use tokio::{
 use tonic::transport::{Channel, Endpoint};
 use tonic_health::pb::{HealthCheckRequest, health_check_response::ServingStatus, health_client::HealthClient};
 
-use crate::{Port, eventually, send_signal};
+use crate::{port::Port, system::send_signal, wait::eventually};
 
 const LOG_LINES_ON_FAILURE: usize = 40;
 
@@ -56,6 +56,23 @@ impl Node {
     /// Sets a variable for the next start.
     pub fn set_env(&mut self, name: &str, value: impl ToString) -> &mut Self {
         self.env.insert(name.into(), value.to_string());
+        self
+    }
+
+    /// Removes a variable for the next start.
+    pub fn remove_env(&mut self, name: &str) -> &mut Self {
+        self.env.remove(name);
+        self
+    }
+
+    /// The program that the next start runs.
+    pub fn binary(&self) -> &Path {
+        &self.binary
+    }
+
+    /// Has the next start run another program, as an upgrade does.
+    pub fn set_binary(&mut self, binary: impl Into<PathBuf>) -> &mut Self {
+        self.binary = binary.into();
         self
     }
 

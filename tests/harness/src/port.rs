@@ -26,7 +26,7 @@ impl Port {
         let attempt = |_| {
             let turn = NEXT.fetch_add(1, Relaxed).wrapping_add(std::process::id().wrapping_mul(101));
             let number = (RANGE.start + turn % RANGE.len() as u32) as u16;
-            let lock = File::create(crate::cache_folder().join(format!("port-{number}"))).ok()?;
+            let lock = File::create(crate::system::cache_folder().join(format!("port-{number}"))).ok()?;
             lock.try_lock().ok()?;
             // Bound but never listening, so that a child being spawned by another thread cannot hold it.
             let socket = TcpSocket::new_v4().ok()?;

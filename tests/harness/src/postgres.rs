@@ -12,7 +12,7 @@ use nix::sys::signal::Signal;
 use sqlx::{PgPool, postgres::PgPoolOptions};
 use tempfile::TempDir;
 
-use crate::{Port, send_signal};
+use crate::{port::Port, system::send_signal};
 
 /// A Postgres on a loopback port. It skips `fsync`, which only a power cut would show.
 #[derive(Debug)]
@@ -90,7 +90,7 @@ impl Drop for Postgres {
 /// Puts an empty database in `parent`. Copying one is ten times as quick as `initdb`.
 pub(crate) fn copy_empty_database(parent: &Path) {
     let major = Installation::find(None, None).unwrap().major();
-    let template = crate::cache_folder().join(format!("template-{major}"));
+    let template = crate::system::cache_folder().join(format!("template-{major}"));
     let made = template.join("made");
     let lock = File::create(template.with_extension("lock")).unwrap();
     lock.lock().unwrap();

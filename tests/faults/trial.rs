@@ -1,0 +1,96 @@
+//! One run of the test, from the first start to the evidence that the checker reads.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::time::Duration;
+
+use tokio::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use crate::audit::{self, Stored};
+use crate::check::{self, Guarantee, Violation};
+use crate::crowd::{Crowd, Witnessed};
+use crate::figures::Figures;
+use crate::nemesis::{Chronicle, Nemesis};
+use crate::platform::{Platform, Program};
+use crate::schedule::Fault;
+use crate::workload::Habits;
+
+static MACHINE: RwLock<()> = RwLock::const_new(());
+
+pub struct Trial {
+    pub habits: Habits,
+    pub faults: Vec<Fault>,
+    /// SQL that damages this run's own database, to show that the checker notices.
+    pub sabotage: &'static str,
+}
+
+/// All that was seen, stored and timed.
+pub struct Evidence {
+    pub tables: Vec<Witnessed>,
+    pub stored: Stored,
+    pub chronicle: Chronicle,
+    pub figures: Figures,
+}
+
+impl Trial {
+    pub async fn run(self) -> Evidence {
+        let program = Program::under_test();
+        let mut platform = Platform::start(&program.path).await;
+        sqlx::raw_sql(self.sabotage).execute(&platform.database).await.unwrap();
+        let crowd = Crowd::gather(&platform, self.habits).await;
+
+        let mut nemesis = Nemesis::new(&mut platform, &crowd, self.habits.seed);
+        for fault in self.faults {
+            nemesis.inflict(fault).await;
+        }
+        let (chronicle, figures) = nemesis.finish();
+
+        let tables = crowd.disperse().await;
+        figures.narrate("the last games have ended");
+        let stored = audit::read(&mut platform, &tables, self.habits.patience).await;
+        figures.narrate("the database is read");
+        Evidence { tables, stored, chronicle, figures }
+    }
+}
+
+impl Evidence {
+    pub fn broken(&mut self) -> BTreeSet<Guarantee> {
+        self.check().iter().map(|violation| violation.guarantee).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_no_violation(&mut self) {
+        let violations = self.check();
+        println!("seed {}\n{}", seed(), self.figures);
+        let first: Vec<_> = violations.iter().take(20).map(Violation::to_string).collect();
+        assert!(violations.is_empty(), "{} violations, starting with:\n{}", violations.len(), first.join("\n"));
+    }
+
+    fn check(&mut self) -> Vec<Violation> {
+        self.figures.forget_counts();
+        check::all(&self.tables, &self.stored, &self.chronicle, &mut self.figures)
+    }
+}
+
+/// A few quick tables, which is all that it takes to show a broken guarantee.
+pub fn few_tables() -> Habits {
+    let (think, patience) = (Duration::from_millis(300), Duration::from_secs(8));
+    Habits { seed: seed(), tables: 8, least_games: 1, think, names_turns: true, patience }
+}
+
+/// Keeps the other tests waiting, for a run that is held to the promised times.
+pub async fn run_alone() -> RwLockWriteGuard<'static, ()> {
+    MACHINE.write().await
+}
+
+pub async fn run_beside_others() -> RwLockReadGuard<'static, ()> {
+    MACHINE.read().await
+}
+
+pub fn setting(name: &str, default: u64) -> u64 {
+    env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number")))
+}
+
+pub fn seed() -> u64 {
+    setting("DDZ_FAULT_SEED", 1)
+}
