@@ -101,7 +101,7 @@ fn finished_game(bidding: Bidding) -> v1::GameRecord {
         game.apply(event).unwrap();
     }
     let deal = v1::DealRecord {
-        hands: deal.hands.0.map(|hand| hand.to_string()).into(),
+        hands: deal.hands.map(|hand| hand.to_string()).into_vec(),
         kitty: deal.kitty().to_string(),
         first_seat: encode::seat(deal.first),
         moves: encode::moves(&game.seen_by(None).moves),

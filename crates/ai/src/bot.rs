@@ -1,5 +1,5 @@
 use ddz_game::{Action, Bidding, Phase, View};
-use ddz_rules::Seat;
+use ddz_rules::{Ruleset, Seat};
 
 use crate::position::{Move, Opening, Role, Table};
 use crate::{Expert, easy, normal};
@@ -21,7 +21,7 @@ impl Bot {
         self.rank(view, seed).first().copied()
     }
 
-    /// Every legal action, best first.
+    /// Every legal action, best first. The bots know only the classic game: in any other they do as the clock would.
     pub fn rank(&self, view: &View, seed: u64) -> Vec<Action> {
         let mut actions = view.legal_actions();
         if actions.len() < 2 {
@@ -36,6 +36,7 @@ impl Bot {
             return moves.into_iter().map(to_action).collect();
         }
         let favourite = match self {
+            _ if view.progress().rules().ruleset != Ruleset::CLASSIC => view.timeout_action(),
             Self::Easy => easy::before_play(view),
             Self::Normal => normal::before_play(view),
             Self::Expert(expert) => return expert.rank_before_play(view, seed),
@@ -45,9 +46,10 @@ impl Bot {
     }
 }
 
-/// The table that `view` shows, if cards are being played.
+/// The table that `view` shows, if cards are being played in a classic game.
 pub(crate) fn table_in_play(view: &View) -> Option<Table> {
-    (view.progress().phase() == Phase::Playing).then(|| {
+    let progress = view.progress();
+    (progress.phase() == Phase::Playing && progress.rules().ruleset == Ruleset::CLASSIC).then(|| {
         let mut table = Table::new(opening(view), view.kitty());
         view.moves().iter().filter_map(|made| to_move(made.action)).for_each(|choice| table.apply(choice));
         table

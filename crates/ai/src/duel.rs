@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ddz_game::{Action, Deal, Event, Game, HouseRules, Step, View};
+use ddz_game::{Action, Event, Game, HouseRules, Shuffle, Step, View};
 use ddz_rules::{Outcome, Seat};
 use rand::{RngExt, SeedableRng};
 use thiserror::Error;
@@ -63,7 +63,7 @@ fn play_game(players: [&dyn Player; 2], lone: usize, format: Format, mut random:
     };
     // The players' seeds come from a stream of their own, so that both games have the same later deals.
     let mut seeds = Random::seed_from_u64(random.random());
-    let mut deal = || Deal::shuffled(&random.random(), rules.bidding);
+    let mut deal = || Shuffle::V1.deal(&random.random(), rules);
     let first_deal = deal();
     let lone_seat = first_deal.drawn;
     let mut game = Game::new(rules, first_deal);

@@ -85,7 +85,7 @@ impl Prover {
 #[cfg(test)]
 mod tests {
     use ddz_game::{Bidding, Deal};
-    use ddz_rules::plays;
+    use ddz_rules::{Seat, plays};
 
     use super::*;
     use crate::position::{Opening, Position};
@@ -94,7 +94,8 @@ mod tests {
     fn no_opponent_can_stop_a_sure_win() {
         let mut long_proofs = 0;
         for number in 0..=255 {
-            let hands = Deal::shuffled(&[number; 32], Bidding::Random).hands.0.map(|hand| hand.ranks());
+            let deal = Deal::shuffled(&[number; 32], Bidding::Random);
+            let hands = Seat::ALL.map(|seat| deal.hands[seat].ranks());
             let mut position = Position::new(Table::new(Opening::NoKitty, Ranks::EMPTY), hands);
             while position.outcome().is_none() {
                 let (table, mut hand) = (*position.table(), position.mover());

@@ -1,15 +1,15 @@
 use std::convert::Infallible;
 
-use ddz_rules::{Cards, Mismatch, NotACombination, NotInHand, Play, Seat, Selection};
-use serde::{Deserialize, Serialize};
+use ddz_rules::{Cards, Mismatch, NotACombination, NotInHand, Play, Played, Seat, Selection};
 use thiserror::Error;
 
-use crate::{Bidding, Phase};
+use crate::house_rules::Bidding;
+use crate::phase::Phase;
 
 /// What a seat does on its turn.
 ///
-/// Its cards are a [`Selection`] as requested, exact [`Cards`] as played, or a [`Play`] as the rules see them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Its cards are a [`Selection`] as requested, [`Played`] once accepted, or a [`Play`] without suits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action<C = Play> {
     /// Bids 1 to 3, or declines with 0.
     Bid(u8),
@@ -52,9 +52,17 @@ impl<C> Action<C> {
 }
 
 impl Action<Cards> {
-    /// The action as the rules see it.
+    /// The action as the classic rules see it.
     pub fn classify(self) -> Result<Action, NotACombination> {
         self.try_map(|cards| Play::classify(cards.ranks()))
+    }
+}
+
+impl Action<Played> {
+    /// The action with the reading that it carries.
+    #[deprecated = "use `map(Played::play)`, which cannot fail"]
+    pub fn classify(self) -> Result<Action, NotACombination> {
+        Ok(self.map(Played::play))
     }
 }
 
@@ -65,12 +73,19 @@ impl From<Action> for Action<Selection> {
 }
 
 /// An action, and whose it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move<C = Play> {
     /// Who acted.
     pub seat: Seat,
     /// What they did.
     pub action: Action<C>,
+}
+
+impl<C> Move<C> {
+    /// The same move with its cards converted.
+    pub fn map<D>(self, convert: impl FnOnce(C) -> D) -> Move<D> {
+        Move { seat: self.seat, action: self.action.map(convert) }
+    }
 }
 
 /// Why an action is not allowed.

@@ -1,6 +1,9 @@
-use ddz_rules::Seat;
+use std::cmp::Ordering;
 
-use crate::{Action, Bidding, Illegal};
+use ddz_rules::{Seat, Seats};
+
+use crate::action::{Action, Illegal};
+use crate::house_rules::Bidding;
 
 const HIGHEST_BID: u8 = 3;
 
@@ -8,6 +11,7 @@ const HIGHEST_BID: u8 = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Auction {
     bidding: Bidding,
+    seats: Seats,
     first: Seat,
     spoken: u8,
     caller: Option<Seat>,
@@ -17,8 +21,8 @@ pub struct Auction {
 }
 
 impl Auction {
-    pub(crate) fn new(bidding: Bidding, first: Seat) -> Self {
-        Self { bidding, first, spoken: 0, caller: None, leader: None, bid: 0, robs: 0 }
+    pub(crate) fn new(bidding: Bidding, seats: Seats, first: Seat) -> Self {
+        Self { bidding, seats, first, spoken: 0, caller: None, leader: None, bid: 0, robs: 0 }
     }
 
     /// Who speaks first.
@@ -43,10 +47,11 @@ impl Auction {
 
     /// Who speaks next, or `None` when the auction is over.
     pub fn turn(&self) -> Option<Seat> {
-        match self.spoken {
+        let (spoken, seats) = (usize::from(self.spoken), self.seats.count());
+        match spoken.cmp(&seats) {
             _ if self.bidding == Bidding::Random || self.bid >= HIGHEST_BID => None,
-            0..3 => Some(Seat::ALL[(self.first.index() + usize::from(self.spoken)) % 3]),
-            3 if self.robs > 0 => self.caller,
+            Ordering::Less => Seat::from_index((self.first.index() + spoken) % seats),
+            Ordering::Equal if self.robs > 0 => self.caller,
             _ => None,
         }
     }

@@ -1,19 +1,24 @@
-use ddz_rules::{BySeat, Cards, Outcome, Ranks, Seat, Selection};
-use serde::{Deserialize, Serialize};
+use ddz_rules::{BySeat, Cards, Outcome, Played, Seat, Selection};
 use thiserror::Error;
 
-use crate::{Action, AllPass, Bidding, Deal, HouseRules, Illegal, Move, Phase, Progress, View};
+use crate::action::{Action, Illegal, Move};
+use crate::deal::Deal;
+use crate::house_rules::{AllPass, Bidding, HouseRules};
+use crate::phase::Phase;
+use crate::progress::Progress;
+use crate::sight::Sight;
+use crate::view::View;
 
-/// The deal that is played even if all three pass, so that every game ends.
+/// The deal that is played even if everyone passes, so that every game ends.
 const LAST_DEAL: u8 = 3;
 
-/// Something that happened in a game. Events are stored, so variants may only be added at the end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Something that happened in a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// Everyone passed, and the cards were dealt again.
     Dealt(Deal),
     /// A seat took its turn.
-    Acted(Move<Cards>),
+    Acted(Move<Played>),
     /// That seat became landlord and took the kitty.
     LandlordChosen(Seat),
 }
@@ -42,19 +47,19 @@ pub struct Game {
     deal: Deal,
     deal_number: u8,
     hands: BySeat<Cards>,
-    moves: Vec<Move<Cards>>,
+    moves: Vec<Move<Played>>,
     progress: Progress,
 }
 
 impl Game {
-    /// A game whose first deal is `deal`, as [`Deal::shuffled`] makes it.
+    /// A game whose first deal is `deal`, as a [`Shuffle`](crate::Shuffle) makes it for `rules`.
     pub fn new(rules: HouseRules, deal: Deal) -> Self {
         Self { deal, deal_number: 1, hands: deal.hands, moves: Vec::new(), progress: Progress::new(rules, deal.first) }
     }
 
     /// Like [`Game::new`], for a deal from outside that may not share out one deck.
     pub fn checked(rules: HouseRules, deal: Deal) -> Result<Self, Corrupt> {
-        deal.fits(rules.bidding).then(|| Self::new(rules, deal)).ok_or(Corrupt("the hands do not share out one deck"))
+        deal.fits(rules).then(|| Self::new(rules, deal)).ok_or(Corrupt("the hands do not share out one deck"))
     }
 
     /// Where the game stands. While doubling it holds secrets; [`Game::seen_by`] removes them.
@@ -69,13 +74,13 @@ impl Game {
 
     /// The cards that `seat` holds now.
     pub fn hand(&self, seat: Seat) -> Cards {
-        self.hands[seat]
+        self.hands.get(seat).copied().unwrap_or_default()
     }
 
     /// The cards on the table. Empty when the next seat leads.
     pub fn to_beat(&self) -> Cards {
         let last_play = self.moves.iter().rev().find_map(|made| match made.action {
-            Action::Play(cards) => Some(cards),
+            Action::Play(played) => Some(played.cards()),
             _ => None,
         });
         self.progress.to_beat().and(last_play).unwrap_or_default()
@@ -83,7 +88,7 @@ impl Game {
 
     /// What has to happen next.
     pub fn next_step(&self) -> Step {
-        if let Some(seat) = Seat::ALL.into_iter().find(|&seat| self.progress.may_act(seat)) {
+        if let Some(seat) = self.progress.first_to_act() {
             return Step::Wait(seat);
         }
         if let Some(outcome) = self.progress.outcome() {
@@ -99,12 +104,15 @@ impl Game {
         Step::Crown(landlord)
     }
 
-    /// Judges a request, and gives the move with the exact cards that it would play.
-    pub fn check(&self, seat: Seat, request: Action<Selection>) -> Result<Move<Cards>, Illegal> {
+    /// Judges a request, and gives the move with the exact cards that it would play and their reading.
+    pub fn check(&self, seat: Seat, request: Action<Selection>) -> Result<Move<Played>, Illegal> {
         self.progress.check_turn(seat, &request)?;
-        let action = request.try_map(|selection| selection.pick_from(self.hands[seat]))?;
-        self.progress.check(Move { seat, action: action.classify()? })?;
-        Ok(Move { seat, action })
+        let action = request.try_map(|selection| {
+            Ok::<_, Illegal>(Played::read(selection.pick_from(self.hands[seat])?, self.progress.rules().ruleset)?)
+        })?;
+        let made = Move { seat, action };
+        self.progress.check(made.map(Played::play))?;
+        Ok(made)
     }
 
     /// Takes an event as fact. Only what would leave the cards inconsistent is refused.
@@ -114,23 +122,25 @@ impl Game {
                 let deal_number = self.deal_number.checked_add(1).ok_or(Corrupt("too many deals"))?;
                 *self = Self { deal_number, ..Self::checked(self.progress.rules(), deal)? };
             }
+            Event::LandlordChosen(seat) | Event::Acted(Move { seat, .. }) if !self.hands.seats().contains(seat) => {
+                return Err(Corrupt("a seat that the table does not have"));
+            }
             Event::LandlordChosen(_) if self.progress.landlord().is_some() => return Err(Corrupt("a second landlord")),
             Event::LandlordChosen(seat) => {
-                self.hands[seat] = self.hands[seat] | self.deal.kitty();
+                self.hands[seat] = self.hands[seat] | self.deal.kitty;
                 self.progress.crown(seat);
             }
-            Event::Acted(Move { seat, action }) => {
-                let classified = action.classify().map_err(|_| Corrupt("a play that is no combination"))?;
-                if let Action::Play(cards) = action {
+            Event::Acted(made @ Move { seat, action }) => {
+                if let Action::Play(cards) = action.map(Played::cards) {
                     if !self.hands[seat].contains(cards) {
                         return Err(Corrupt("a play of cards that were not held"));
                     }
                     self.hands[seat] = self.hands[seat] - cards;
                 }
-                self.progress.apply(Move { seat, action: classified });
+                self.progress.apply(made.map(Played::play));
                 // A server holds many games and copies one for each move, so spare room would only be waste.
                 self.moves.reserve_exact(1);
-                self.moves.push(Move { seat, action });
+                self.moves.push(made);
             }
         }
         Ok(())
@@ -139,12 +149,13 @@ impl Game {
     /// All that the holder of `seat` may know; with `None`, all that a spectator may.
     pub fn seen_by(&self, seat: Option<Seat>) -> Sight {
         let choosing = self.progress.phase() == Phase::Doubling;
-        let hidden = |made: &Move<Cards>| choosing && made.action.phase() == Phase::Doubling && Some(made.seat) != seat;
+        let hidden =
+            |made: &Move<Played>| choosing && made.action.phase() == Phase::Doubling && Some(made.seat) != seat;
         let mut progress = self.progress;
         progress.mask_doubles(|chooser| Some(chooser) != seat);
         Sight {
-            hand: seat.map_or(Cards::EMPTY, |seat| self.hands[seat]),
-            kitty: if self.progress.landlord().is_some() { self.deal.kitty() } else { Cards::EMPTY },
+            hand: seat.map_or(Cards::EMPTY, |seat| self.hand(seat)),
+            kitty: if self.progress.landlord().is_some() { self.deal.kitty } else { Cards::EMPTY },
             moves: self.moves.iter().filter(|made| !hidden(made)).copied().collect(),
             to_beat: self.to_beat(),
             progress,
@@ -154,28 +165,5 @@ impl Game {
     /// What a bot in `seat` is given.
     pub fn view(&self, seat: Seat) -> View {
         View::of(seat, &self.seen_by(Some(seat)))
-    }
-}
-
-/// A game with everything removed that one viewer may not know.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Sight {
-    /// The viewer's own cards.
-    pub hand: Cards,
-    /// The kitty, once it has been shown.
-    pub kitty: Cards,
-    /// The moves of this deal, without doubles that are still secret.
-    pub moves: Vec<Move<Cards>>,
-    /// The cards on the table. Empty when the next seat leads.
-    pub to_beat: Cards,
-    /// Where the game stands.
-    pub progress: Progress,
-}
-
-impl Sight {
-    /// The card counter (记牌器): every card that is neither in this hand nor played.
-    pub fn unseen(&self) -> Ranks {
-        crate::view::unseen(self.hand.ranks(), &self.progress)
     }
 }

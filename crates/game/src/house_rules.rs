@@ -1,19 +1,19 @@
-use serde::{Deserialize, Serialize};
+use ddz_rules::{Ruleset, Seats};
 
 /// How the landlord is chosen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Bidding {
     /// 叫分: one turn each to bid 1 to 3.
     #[default]
     Points,
     /// 抢地主: call, then rob. Each rob doubles.
     Rob,
-    /// No auction and no kitty: 18 cards each.
+    /// No auction. The kitty is dealt out too: 18 cards each in the classic game.
     Random,
 }
 
 /// What happens when nobody wants to be landlord.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum AllPass {
     /// Deal again. The third deal is played by its first speaker.
     #[default]
@@ -23,11 +23,13 @@ pub enum AllPass {
 }
 
 /// The options of a table that change the game itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HouseRules {
+    /// Which game is played.
+    pub ruleset: Ruleset,
     /// How the landlord is chosen.
     pub bidding: Bidding,
-    /// What happens when all three pass.
+    /// What happens when everyone passes.
     pub all_pass: AllPass,
     /// Whether the seats may double before play.
     pub doubling: bool,
@@ -41,12 +43,43 @@ impl HouseRules {
     /// The highest stake that a table may set.
     pub const MAX_STAKE: u32 = 1000;
     /// The fixed rules of a ranked table.
-    pub const RANKED: Self =
-        Self { bidding: Bidding::Points, all_pass: AllPass::Redeal, doubling: false, stake: 1, cap: Some(64) };
+    pub const RANKED: Self = Self {
+        ruleset: Ruleset::CLASSIC,
+        bidding: Bidding::Points,
+        all_pass: AllPass::Redeal,
+        doubling: false,
+        stake: 1,
+        cap: Some(64),
+    };
+
+    /// How many play.
+    pub const fn seats(&self) -> Seats {
+        self.ruleset.seats()
+    }
+
+    /// How many cards each seat is dealt.
+    pub fn hand_size(&self) -> usize {
+        match self.bidding {
+            Bidding::Random => self.ruleset.hand_size() + self.ruleset.kitty_size() / self.seats().count(),
+            Bidding::Points | Bidding::Rob => self.ruleset.hand_size(),
+        }
+    }
+
+    /// How many more the landlord takes.
+    pub fn kitty_size(&self) -> usize {
+        if self.bidding == Bidding::Random { 0 } else { self.ruleset.kitty_size() }
+    }
 }
 
 impl Default for HouseRules {
     fn default() -> Self {
-        Self { bidding: Bidding::default(), all_pass: AllPass::default(), doubling: false, stake: 1, cap: None }
+        Self {
+            ruleset: Ruleset::default(),
+            bidding: Bidding::default(),
+            all_pass: AllPass::default(),
+            doubling: false,
+            stake: 1,
+            cap: None,
+        }
     }
 }

@@ -18,7 +18,7 @@
 //!     };
 //!     game.apply(event)?;
 //! };
-//! assert_eq!(outcome.score()?.deltas.0.iter().sum::<i64>(), 0);
+//! assert_eq!(outcome.score()?.deltas.values().sum::<i64>(), 0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -27,13 +27,19 @@ mod auction;
 mod deal;
 mod game;
 mod house_rules;
+mod phase;
 mod progress;
+mod shuffle;
+mod sight;
 mod view;
 
 pub use action::{Action, Illegal, Move};
 pub use auction::Auction;
-pub use deal::{Deal, Seed, commitment, deal_seed};
-pub use game::{Corrupt, Event, Game, Sight, Step};
+pub use deal::Deal;
+pub use game::{Corrupt, Event, Game, Step};
 pub use house_rules::{AllPass, Bidding, HouseRules};
-pub use progress::{Phase, Progress};
+pub use phase::Phase;
+pub use progress::Progress;
+pub use shuffle::{Seed, Shuffle, commitment, deal_seed};
+pub use sight::Sight;
 pub use view::{Claim, Unreachable, View};

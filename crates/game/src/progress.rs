@@ -1,46 +1,11 @@
-use std::fmt;
-
 use ddz_rules::{BySeat, Outcome, Play, Ranks, Seat};
 
-use crate::deal::{hand_size, kitty_size};
-use crate::{Action, Auction, HouseRules, Illegal, Move};
+use crate::action::{Action, Illegal, Move};
+use crate::auction::Auction;
+use crate::house_rules::HouseRules;
+use crate::phase::Phase;
 
 pub(crate) const DOUBLES: [u8; 3] = [1, 2, 4];
-
-/// The stages of a game, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Phase {
-    /// There is no landlord yet.
-    Bidding,
-    /// The seats choose their factors, all at once.
-    Doubling,
-    /// Cards are played.
-    Playing,
-    /// Somebody has gone out.
-    Over,
-}
-
-impl Phase {
-    pub(crate) fn advice(self) -> &'static str {
-        match self {
-            Self::Bidding => "bid or decline",
-            Self::Doubling => "choose a doubling of 1, 2 or 4",
-            Self::Playing => "play cards or pass",
-            Self::Over => "get ready for the next one",
-        }
-    }
-}
-
-impl fmt::Display for Phase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Bidding => "in its auction",
-            Self::Doubling => "in its doubling",
-            Self::Playing => "in play",
-            Self::Over => "over",
-        })
-    }
-}
 
 /// Where a deal stands, as far as it follows from the moves alone. It knows nobody's hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,20 +19,23 @@ pub struct Progress {
     played: BySeat<Ranks>,
     plays: BySeat<u8>,
     bombs: u8,
+    bomb_doublings: u8,
 }
 
 impl Progress {
     pub(crate) fn new(rules: HouseRules, first: Seat) -> Self {
+        let seats = rules.seats();
         Self {
             rules,
-            auction: Auction::new(rules.bidding, first),
+            auction: Auction::new(rules.bidding, seats, first),
             landlord: None,
-            doubles: BySeat([(!rules.doubling).then_some(1); 3]),
+            doubles: BySeat::filled(seats, (!rules.doubling).then_some(1)),
             turn: first,
             to_beat: None,
-            played: BySeat::default(),
-            plays: BySeat::default(),
+            played: BySeat::filled(seats, Ranks::EMPTY),
+            plays: BySeat::filled(seats, 0),
             bombs: 0,
+            bomb_doublings: 0,
         }
     }
 
@@ -90,7 +58,7 @@ impl Progress {
     pub fn phase(&self) -> Phase {
         if self.landlord.is_none() {
             Phase::Bidding
-        } else if self.doubles.0.contains(&None) {
+        } else if self.doubles.values().any(Option::is_none) {
             Phase::Doubling
         } else if self.winner().is_none() {
             Phase::Playing
@@ -103,16 +71,25 @@ impl Progress {
     pub fn may_act(&self, seat: Seat) -> bool {
         match self.phase() {
             Phase::Bidding => self.auction.turn() == Some(seat),
-            Phase::Doubling => self.doubles[seat].is_none(),
+            Phase::Doubling => self.doubles.get(seat) == Some(&None),
             Phase::Playing => self.turn == seat,
             Phase::Over => false,
         }
     }
 
-    /// Each seat's own factor, once all three are known.
+    /// The lowest seat that has a turn open.
+    pub(crate) fn first_to_act(&self) -> Option<Seat> {
+        match self.phase() {
+            Phase::Bidding => self.auction.turn(),
+            Phase::Doubling => self.doubles.iter().find_map(|(seat, factor)| factor.is_none().then_some(seat)),
+            Phase::Playing => Some(self.turn),
+            Phase::Over => None,
+        }
+    }
+
+    /// Each seat's own factor, once all are known.
     pub fn doubles(&self) -> Option<BySeat<u8>> {
-        let [one, two, three] = self.doubles.0;
-        Some(BySeat([one?, two?, three?]))
+        self.doubles.try_map(|factor| factor.ok_or(())).ok()
     }
 
     /// The play on the table and whose it is, or `None` when the next seat leads.
@@ -122,18 +99,23 @@ impl Progress {
 
     /// All the cards that `seat` has played.
     pub fn played(&self, seat: Seat) -> Ranks {
-        self.played[seat]
+        self.played.get(seat).copied().unwrap_or_default()
     }
 
     /// How many plays `seat` has made, passes aside.
     pub fn plays(&self, seat: Seat) -> u8 {
-        self.plays[seat]
+        self.plays.get(seat).copied().unwrap_or_default()
     }
 
     /// How many cards `seat` holds.
     pub fn cards_left(&self, seat: Seat) -> usize {
-        let kitty = if self.landlord == Some(seat) { kitty_size(self.rules.bidding) } else { 0 };
-        (hand_size(self.rules.bidding) + kitty).saturating_sub(self.played[seat].len())
+        let kitty = if self.landlord == Some(seat) { self.rules.kitty_size() } else { 0 };
+        self.played.get(seat).map_or(0, |played| (self.rules.hand_size() + kitty).saturating_sub(played.len()))
+    }
+
+    /// Every card of the deck that is neither in `hand` nor played.
+    pub(crate) fn unseen(&self, hand: Ranks) -> Ranks {
+        self.played.values().fold(self.rules.ruleset.deck().ranks() - hand, |left, &played| left - played)
     }
 
     /// Bombs played so far, the rocket included.
@@ -148,7 +130,7 @@ impl Progress {
 
     /// The shared multiplier so far, from robs and bombs.
     pub fn multiplier(&self) -> i64 {
-        2_i64.saturating_pow(u32::from(self.auction.robs()) + u32::from(self.bombs))
+        2_i64.saturating_pow(u32::from(self.auction.robs()) + u32::from(self.bomb_doublings))
     }
 
     /// Who has run out of cards.
@@ -160,11 +142,11 @@ impl Progress {
     pub fn outcome(&self) -> Option<Outcome> {
         let landlord = self.landlord?;
         let landlord_won = self.winner()? == landlord;
-        let farmers_silent = self.plays[landlord.next()] == 0 && self.plays[landlord.previous()] == 0;
+        let farmers_silent = self.plays.iter().all(|(seat, &plays)| seat == landlord || plays == 0);
         Some(Outcome {
             base: self.base(),
             robs: self.auction.robs().into(),
-            bombs: self.bombs.into(),
+            bombs: self.bomb_doublings.into(),
             spring: if landlord_won { farmers_silent } else { self.plays[landlord] == 1 },
             cap: self.rules.cap.map(u64::from),
             landlord,
@@ -191,12 +173,16 @@ impl Progress {
             (Action::Bid(_) | Action::Rob(_), _) => self.auction.check(action),
             (Action::Double(factor), _) if !DOUBLES.contains(&factor) => Err(Illegal::BadDouble),
             (Action::Pass, None) => Err(Illegal::MustLead),
-            (Action::Play(play), Some((_, last))) => Ok(play.combination().check_beats(last.combination())?),
+            (Action::Play(play), last) => {
+                self.rules.ruleset.check(play)?;
+                Ok(last.map_or(Ok(()), |(_, last)| play.combination().check_beats(last.combination()))?)
+            }
             _ => Ok(()),
         }
     }
 
     pub(crate) fn apply(&mut self, Move { seat, action }: Move) {
+        let next = self.rules.seats().after(seat);
         match action {
             Action::Bid(_) | Action::Rob(_) => self.auction.apply(seat, action),
             Action::Double(factor) => self.doubles[seat] = Some(factor),
@@ -204,11 +190,13 @@ impl Progress {
                 self.played[seat] += play.ranks();
                 self.plays[seat] += 1;
                 self.bombs += u8::from(play.combination().kind().is_bomb());
-                (self.turn, self.to_beat) = (seat.next(), Some((seat, play)));
+                self.bomb_doublings =
+                    self.bomb_doublings.saturating_add(self.rules.ruleset.doublings(play.combination()));
+                (self.turn, self.to_beat) = (next, Some((seat, play)));
             }
             Action::Pass => {
-                self.turn = seat.next();
-                self.to_beat.take_if(|(owner, _)| *owner == seat.next());
+                self.turn = next;
+                self.to_beat.take_if(|(owner, _)| *owner == next);
             }
         }
     }
@@ -220,7 +208,9 @@ impl Progress {
     /// Replaces the factors chosen so far with 1, where `hidden` says so and some are still to come.
     pub(crate) fn mask_doubles(&mut self, hidden: impl Fn(Seat) -> bool) {
         if self.phase() == Phase::Doubling {
-            self.doubles = BySeat::from_fn(|seat| self.doubles[seat].map(|own| if hidden(seat) { 1 } else { own }));
+            for (_, factor) in self.doubles.iter_mut().filter(|&(seat, _)| hidden(seat)) {
+                *factor = factor.and(Some(1));
+            }
         }
     }
 }

@@ -1,9 +1,11 @@
-use ddz_rules::{Play, Ranks, Seat, Selection, plays};
+use ddz_rules::{Play, Played, Ranks, Seat, Selection};
 use thiserror::Error;
 
-use crate::deal::kitty_size;
-use crate::progress::DOUBLES;
-use crate::{Action, Bidding, HouseRules, Illegal, Move, Phase, Progress, Sight};
+use crate::action::{Action, Illegal, Move};
+use crate::house_rules::{Bidding, HouseRules};
+use crate::phase::Phase;
+use crate::progress::{DOUBLES, Progress};
+use crate::sight::Sight;
 
 /// All that one seat may know, without suits. It always describes a position that a game can reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,16 +57,18 @@ pub enum Unreachable {
     /// The kitty has the wrong size, or cards that the landlord cannot have had.
     #[error("the kitty must be the {0} cards that the landlord has taken")]
     Kitty(usize),
+    /// The view or its landlord has a seat that the ruleset does not.
+    #[error("this game has no seat {0}")]
+    Seat(Seat),
 }
 
 impl View {
     pub(crate) fn of(seat: Seat, sight: &Sight) -> Self {
-        let classified = |made: &Move<_>| Some(Move { seat: made.seat, action: Action::classify(made.action).ok()? });
         Self {
             seat,
             hand: sight.hand.ranks(),
             kitty: sight.kitty.ranks(),
-            moves: sight.moves.iter().filter_map(classified).collect(),
+            moves: sight.moves.iter().map(|made| made.map(Played::play)).collect(),
             progress: sight.progress,
         }
     }
@@ -96,7 +100,7 @@ impl View {
 
     /// Every card that is neither in this hand nor played.
     pub fn unseen(&self) -> Ranks {
-        unseen(self.hand, &self.progress)
+        self.progress.unseen(self.hand)
     }
 
     /// What the seat may do now, with passing or declining first. Empty when it is not its turn.
@@ -107,8 +111,10 @@ impl View {
             Phase::Doubling => DOUBLES.map(Action::Double).into(),
             Phase::Playing | Phase::Over => {
                 let to_beat = self.progress.to_beat().map(|(_, play)| play.combination());
-                let pass = to_beat.map(|_| Action::Pass);
-                pass.into_iter().chain(plays(self.hand, to_beat).into_iter().map(Action::Play)).collect()
+                let mut actions = Vec::from_iter(to_beat.map(|_| Action::Pass));
+                let ruleset = self.progress.rules().ruleset;
+                ruleset.for_each_play(self.hand, to_beat, |play| actions.push(Action::Play(play)));
+                actions
             }
         }
     }
@@ -129,7 +135,7 @@ impl View {
         self.progress.check_turn(self.seat, &request)?;
         let action = request.try_map(|selection| {
             selection.check_within(self.hand.into())?;
-            Ok::<_, Illegal>(Play::classify(selection.ranks())?)
+            Ok::<_, Illegal>(self.progress.rules().ruleset.classify(selection.ranks())?)
         })?;
         self.progress.check(Move { seat: self.seat, action })?;
         Ok(action)
@@ -149,7 +155,7 @@ impl TryFrom<Claim> for View {
             return Err(Unreachable::HandSize(progress.cards_left(seat)));
         }
         let view = Self { seat, hand, kitty, moves, progress };
-        let kitty_size = progress.landlord().map_or(0, |_| kitty_size(progress.rules().bidding));
+        let kitty_size = progress.landlord().map_or(0, |_| progress.rules().kitty_size());
         let landlord_could_hold_kitty = progress.landlord().is_none_or(|landlord| {
             let unplayed = kitty.saturating_sub(progress.played(landlord));
             let possible = if landlord == seat { hand } else { view.unseen() };
@@ -164,11 +170,18 @@ impl TryFrom<Claim> for View {
 }
 
 fn replay(claim: &Claim) -> Result<Progress, Unreachable> {
+    let (seats, deck) = (claim.rules.seats(), claim.rules.ruleset.deck().ranks());
+    let first = claim.moves.first().map_or(claim.seat, |made| made.seat);
+    if let Some(absent) = [claim.seat, first].into_iter().chain(claim.landlord).find(|&seat| !seats.contains(seat)) {
+        return Err(Unreachable::Seat(absent));
+    }
+    if !deck.contains(claim.hand) {
+        return Err(Unreachable::TooManyCards);
+    }
     let auction_length = claim.moves.iter().take_while(|made| made.action.phase() == Phase::Bidding).count();
     let has_doubles = claim.moves.iter().any(|made| made.action.phase() == Phase::Doubling);
-    let first = claim.moves.first().map_or(claim.seat, |made| made.seat);
     let mut progress = Progress::new(claim.rules, first);
-    let mut unseen = Ranks::DECK - claim.hand;
+    let mut unseen = deck - claim.hand;
 
     let mut take = |progress: &mut Progress, (index, &made): (usize, &Move)| {
         progress.check(made).map_err(|illegal| Unreachable::Move(index + 1, illegal))?;
@@ -191,12 +204,8 @@ fn replay(claim: &Claim) -> Result<Progress, Unreachable> {
         progress.crown(landlord);
     }
     if claim.phase > Phase::Doubling && !has_doubles {
-        Seat::ALL.into_iter().for_each(|seat| progress.apply(Move { seat, action: Action::Double(1) }));
+        seats.iter().for_each(|seat| progress.apply(Move { seat, action: Action::Double(1) }));
     }
     moves.try_for_each(|made| take(&mut progress, made))?;
     Ok(progress)
-}
-
-pub(crate) fn unseen(hand: Ranks, progress: &Progress) -> Ranks {
-    Seat::ALL.into_iter().fold(Ranks::DECK - hand, |left, seat| left - progress.played(seat))
 }

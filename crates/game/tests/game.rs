@@ -16,7 +16,7 @@ fn deal() -> Deal {
         left = left - hand;
         hand
     });
-    Deal { hands: BySeat(hands), first: Seat::One, drawn: Seat::Three }
+    Deal::classic(hands.into(), Seat::One, Seat::Three)
 }
 
 fn request(word: &str) -> Action<Selection> {

@@ -1,10 +1,8 @@
 use std::fmt::{self, Write};
 use std::ops::{BitOr, Sub};
 
-use serde::{Deserialize, Serialize};
-
-use crate::ranks::ONES;
-use crate::{Rank, Ranks};
+use crate::rank::Rank;
+use crate::ranks::{ONES, Ranks};
 
 /// A suit. It tells cards apart and never decides a play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,9 +55,8 @@ impl fmt::Display for Card {
     }
 }
 
-/// A set of exact cards. It is stored as one bit per card, `4 × rank + suit`.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "u64")]
+/// A set of exact cards.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Cards(u64);
 
 impl Cards {
@@ -67,6 +64,16 @@ impl Cards {
     pub const EMPTY: Self = Self(0);
     /// All 54 cards.
     pub const DECK: Self = Self(0x011f_ffff_ffff_ffff);
+
+    /// One bit for each card, at `4 × rank + suit`. Stored games hold this number, so it never changes.
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// The inverse of [`Cards::bits`], if every bit stands for a card.
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        if Self::DECK.contains(Self(bits)) { Some(Self(bits)) } else { None }
+    }
 
     /// How many cards there are.
     pub const fn len(self) -> usize {
@@ -119,7 +126,13 @@ impl TryFrom<u64> for Cards {
     type Error = &'static str;
 
     fn try_from(bits: u64) -> Result<Self, Self::Error> {
-        Self::DECK.contains(Self(bits)).then_some(Self(bits)).ok_or("not cards of one deck")
+        Self::from_bits(bits).ok_or("not cards of one deck")
+    }
+}
+
+impl From<Cards> for u64 {
+    fn from(cards: Cards) -> Self {
+        cards.bits()
     }
 }
 

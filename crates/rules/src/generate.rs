@@ -1,6 +1,7 @@
-use crate::play::run;
-use crate::ranks::{ONES, RUN_RANKS};
-use crate::{Combination, Kind, Play, Rank, Ranks};
+use crate::combination::{Combination, Kind};
+use crate::play::{Play, run};
+use crate::rank::Rank;
+use crate::ranks::{ONES, RUN_RANKS, Ranks};
 
 /// Every play that `hand` can make on `to_beat`, or lead when that is `None`, in the order of [`for_each_play`].
 pub fn plays(hand: Ranks, to_beat: Option<Combination>) -> Vec<Play> {

@@ -12,22 +12,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod by_seat;
 mod cards;
 mod combination;
 mod generate;
 mod notation;
 mod play;
+mod played;
 mod rank;
 mod ranks;
+mod ruleset;
 mod score;
 mod seat;
 
+pub use by_seat::BySeat;
 pub use cards::{Card, Cards, Suit};
 pub use combination::{Combination, Kind, Mismatch};
 pub use generate::{PlayList, for_each_play, plays};
 pub use notation::{BadCards, NotInHand, Selection, is_pass};
 pub use play::{NotACombination, Play};
+pub use played::Played;
 pub use rank::Rank;
 pub use ranks::Ranks;
+pub use ruleset::Ruleset;
 pub use score::{Outcome, Overflow, Score};
-pub use seat::{BySeat, Seat};
+pub use seat::{Seat, Seats};

@@ -4,7 +4,9 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-use crate::{Card, Cards, Rank, Ranks, Suit};
+use crate::cards::{Card, Cards, Suit};
+use crate::rank::Rank;
+use crate::ranks::Ranks;
 
 const PASSES: [&str; 7] = ["P", "PASS", "过", "过牌", "不出", "不要", "要不起"];
 const JOKER_NAMES: [(&str, &str); 4] = [("小王", "B"), ("大王", "R"), ("王炸", "BR"), ("火箭", "BR")];

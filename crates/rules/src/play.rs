@@ -2,8 +2,9 @@ use std::fmt;
 
 use thiserror::Error;
 
-use crate::ranks::{ONES, RUN_RANKS};
-use crate::{Combination, Kind, Rank, Ranks};
+use crate::combination::{Combination, Kind};
+use crate::rank::Rank;
+use crate::ranks::{ONES, RUN_RANKS, Ranks};
 
 const MOST_CARDS: usize = 20;
 
@@ -47,6 +48,9 @@ pub enum NotACombination {
     /// Nothing close to any kind.
     #[error("these cards form no combination; play one rank, a run, or a triple or four with kickers")]
     Shapeless,
+    /// A kind that the ruleset leaves out.
+    #[error("this game has no {0}; play another combination")]
+    Banned(Kind),
 }
 
 impl Play {
@@ -58,6 +62,21 @@ impl Play {
         let combination =
             Kind::ALL.into_iter().filter(|&kind| kind != Kind::Rocket).find_map(|kind| read_as(kind, ranks));
         combination.map(|combination| Self { ranks, combination }).ok_or_else(|| diagnose(ranks))
+    }
+
+    /// Rebuilds a stored play. `None` unless `ranks` hold that body and the right number of other cards.
+    ///
+    /// Which cards may be kickers is a rule, so it is not judged again.
+    pub fn from_parts(ranks: Ranks, kind: Kind, rank: Rank, length: u8) -> Option<Self> {
+        let (play, shape) = (Self { ranks, combination: Combination { kind, rank, length } }, kind.shape());
+        if kind == Kind::Rocket {
+            return (play == Self::ROCKET).then_some(play);
+        }
+        let fits = (shape.shortest..=shape.longest).contains(&length)
+            && (length == 1 || rank.index() + usize::from(length) <= Rank::TWO.index())
+            && ranks.len() == usize::from(length * shape.cards_per_rank())
+            && ranks.contains(Ranks(run(rank, length) * u64::from(shape.width)));
+        fits.then_some(play)
     }
 
     /// One card on its own.

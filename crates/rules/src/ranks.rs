@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::{Add, AddAssign, Sub, SubAssign};
 
-use crate::Rank;
+use crate::rank::Rank;
 
 /// The lowest bit of each rank's four.
 pub(crate) const ONES: u64 = 0x0111_1111_1111_1111;

@@ -1,6 +1,7 @@
 use thiserror::Error;
 
-use crate::{BySeat, Seat};
+use crate::by_seat::BySeat;
+use crate::seat::Seat;
 
 /// The facts of a finished game that decide its score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,7 +10,7 @@ pub struct Outcome {
     pub base: u64,
     /// How often the landlord's place was robbed.
     pub robs: u32,
-    /// Bombs played, the rocket included.
+    /// How many times bombs and the rocket doubled the score. In the classic game, how many were played.
     pub bombs: u32,
     /// Whether there was a spring or an anti-spring.
     pub spring: bool,
@@ -19,7 +20,7 @@ pub struct Outcome {
     pub landlord: Seat,
     /// Whether the landlord went out first.
     pub landlord_won: bool,
-    /// Each seat's own factor: 1, 2 or 4.
+    /// Each seat's own factor: 1, 2 or 4. Every seat here but the landlord's is a farmer.
     pub doubles: BySeat<u8>,
 }
 
@@ -46,8 +47,9 @@ impl Outcome {
     fn checked_score(&self) -> Option<Score> {
         let doublings = self.robs.checked_add(self.bombs)?.checked_add(self.spring.into())?;
         let multiplier = 2_i64.checked_pow(doublings)?;
-        let mut deltas = BySeat([0_i64; 3]);
-        for farmer in [self.landlord.next(), self.landlord.previous()] {
+        let seats = self.doubles.seats();
+        let mut deltas = BySeat::filled(seats, 0_i64);
+        for farmer in seats.others(self.landlord) {
             let own =
                 i128::from(multiplier) * i128::from(self.doubles[self.landlord]) * i128::from(self.doubles[farmer]);
             let capped = self.cap.map_or(own, |cap| own.min(cap.into()));

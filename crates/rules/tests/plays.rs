@@ -56,6 +56,28 @@ fn every_play_classifies_as_itself() {
 }
 
 #[test]
+fn a_play_is_rebuilt_from_its_own_parts_and_from_no_nonsense() {
+    for &play in all_plays() {
+        let reading = play.combination();
+        assert_eq!(Play::from_parts(play.ranks(), reading.kind(), reading.rank(), reading.length()), Some(play));
+    }
+    let nonsense = [
+        ("34567", Kind::Straight, '4', 5),
+        ("34567", Kind::Straight, '3', 255),
+        ("JQKA2", Kind::Straight, 'J', 5),
+        ("3334", Kind::Bomb, '3', 1),
+        ("3334", Kind::Triple, '3', 1),
+        ("", Kind::Single, '3', 0),
+        ("BR", Kind::Pair, 'B', 1),
+        ("BR", Kind::Rocket, 'R', 1),
+    ];
+    for (cards, kind, letter, length) in nonsense {
+        let rank = Rank::all().find(|rank| rank.letter() == letter).unwrap();
+        assert_eq!(Play::from_parts(cards.parse().unwrap(), kind, rank, length), None, "{cards} as {kind}");
+    }
+}
+
+#[test]
 fn a_refusal_says_what_to_change() {
     let cases = [
         ("JQKA2", "2 cannot be part of a straight"),
@@ -90,11 +112,11 @@ fn scores_follow_the_rules() {
         landlord_won: true,
         doubles: BySeat([1; 3]),
     };
-    let deltas = |outcome: Outcome| outcome.score().map(|score| score.deltas.0);
-    assert_eq!(deltas(game), Ok([8, -4, -4]));
-    assert_eq!(deltas(Outcome { doubles: BySeat([2, 2, 1]), ..game }), Ok([24, -16, -8]));
-    assert_eq!(deltas(Outcome { doubles: BySeat([2, 2, 1]), cap: Some(6), ..game }), Ok([20, -12, -8]));
-    assert_eq!(deltas(Outcome { robs: 2, spring: true, landlord_won: false, ..game }), Ok([-64, 32, 32]));
+    let deltas = |outcome: Outcome| outcome.score().map(|score| score.deltas.into_vec());
+    assert_eq!(deltas(game), Ok(vec![8, -4, -4]));
+    assert_eq!(deltas(Outcome { doubles: BySeat([2, 2, 1]), ..game }), Ok(vec![24, -16, -8]));
+    assert_eq!(deltas(Outcome { doubles: BySeat([2, 2, 1]), cap: Some(6), ..game }), Ok(vec![20, -12, -8]));
+    assert_eq!(deltas(Outcome { robs: 2, spring: true, landlord_won: false, ..game }), Ok(vec![-64, 32, 32]));
     assert_eq!(deltas(Outcome { bombs: 61, ..game }), Err(Overflow));
 }
 
@@ -136,7 +158,7 @@ proptest! {
     ) {
         let outcome = Outcome { base, robs, bombs, spring, cap, landlord, landlord_won, doubles: BySeat(doubles) };
         let deltas = outcome.score().unwrap().deltas;
-        prop_assert_eq!(deltas.0.iter().sum::<i64>(), 0);
+        prop_assert_eq!(deltas.values().sum::<i64>(), 0);
         prop_assert_eq!(deltas[landlord] > 0, landlord_won);
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use ddz_game::{Action, AllPass, Bidding, Claim, HouseRules, Illegal, Move, Phase, View};
 use ddz_proto::v1::{self, action};
-use ddz_rules::{Play, Ranks, Seat, Selection, is_pass};
+use ddz_rules::{Play, Ranks, Ruleset, Seat, Selection, is_pass};
 
 use crate::{Reason, Refusal};
 
@@ -88,9 +88,9 @@ pub fn house_rules(options: &v1::Options) -> Result<HouseRules, Refusal> {
         let stake = within("stake", options.stake.unwrap_or(1), 1..=HouseRules::MAX_STAKE as i32)?;
         // 0 means no cap, as it does in a result and in `Score`.
         let cap = Some(within("cap", options.cap.unwrap_or(0), 0..=i32::MAX)?).filter(|&cap| cap > 0);
-        Ok(HouseRules { bidding, all_pass, doubling: options.doubling(), stake, cap })
+        Ok(HouseRules { ruleset: Ruleset::CLASSIC, bidding, all_pass, doubling: options.doubling(), stake, cap })
     };
-    read().map_err(|refusal| refusal.because(Reason::BadOption))
+    read().map_err(|refusal| refusal.with_reason(Reason::BadOption))
 }
 
 /// A seat's view, if a game can reach it. Rules that `options` leaves out are inferred from the rest.
@@ -112,7 +112,7 @@ pub fn view(view: &v1::SeatView) -> Result<View, Refusal> {
     let moves = view.moves.iter().enumerate().map(|(index, made)| {
         played_move(made).map_err(|refusal| {
             let reason = if refusal.reason() == Reason::BadCards { Reason::BadCards } else { Reason::BadView };
-            refusal.in_field(&format!("view.moves[{index}]")).because(reason)
+            refusal.in_field(&format!("view.moves[{index}]")).with_reason(reason)
         })
     });
     let moves = moves.collect::<Result<Vec<_>, _>>()?;

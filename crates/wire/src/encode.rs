@@ -97,7 +97,7 @@ pub fn seat_view(viewer: Option<Seat>, sight: &Sight) -> v1::SeatView {
         kitty: sight.kitty.to_string(),
         moves: moves(&sight.moves),
         options: Some(house_rules(progress.rules())),
-        cards_left: Seat::ALL.map(|seat| progress.cards_left(seat) as i32).into(),
+        cards_left: progress.rules().seats().iter().map(|seat| progress.cards_left(seat) as i32).collect(),
         to_beat: sight.to_beat.to_string(),
         unseen: Rank::all().map(|rank| (rank.to_string(), unseen.count(rank).into())).collect(),
         base: progress.base() as i64,

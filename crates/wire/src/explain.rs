@@ -71,6 +71,7 @@ impl From<NotACombination> for Refusal {
             SplitFour(rank) => format!("四张 {rank} 只能作炸弹或四带二，不能在一手里拆开或当带牌"),
             TripleKickers => "每个三张只能带一张单牌或一个对子，且带法一致，也可以不带".to_owned(),
             FourKickers => "四张可以单出，也可以带两张单牌或两个对子".to_owned(),
+            Banned(kind) => format!("本玩法没有{}；请换一种牌型", chinese_kind(kind)),
             Shapeless => "这些牌不成牌型；请出相同点数的牌、连牌，或三带、四带".to_owned(),
         };
         Self::new(Reason::NotACombination, error.to_string(), chinese)
@@ -124,6 +125,7 @@ impl From<Unreachable> for Refusal {
             Unreachable::Phase(phase) => format!("阶段与各步不符；按各步推算，{}", chinese_phase(*phase)),
             Unreachable::HandSize(size) => format!("这些步之后，手牌应有 {size} 张"),
             Unreachable::TooManyCards => "手牌和已出的牌中，某个点数超过了一副牌的张数".to_owned(),
+            Unreachable::Seat(seat) => format!("本玩法没有 {seat} 号座位"),
             Unreachable::Kitty(size) => format!("底牌应是地主已拿走的 {size} 张牌"),
         };
         Self::new(Reason::BadView, error.to_string(), chinese)

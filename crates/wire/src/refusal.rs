@@ -55,9 +55,14 @@ impl Refusal {
     }
 
     /// The same sentences under another reason.
-    pub fn because(mut self, reason: Reason) -> Self {
+    pub fn with_reason(mut self, reason: Reason) -> Self {
         self.0.reason = reason;
         self
+    }
+
+    /// The former name of [`Refusal::with_reason`].
+    pub fn because(self, reason: Reason) -> Self {
+        self.with_reason(reason)
     }
 
     /// Why the request was refused.

@@ -67,12 +67,12 @@ pub(crate) fn turns(record: Option<v1::GameRecord>) -> Result<Vec<Turn>, Refusal
 fn deal(record: &v1::DealRecord, field: &str) -> Result<Deal, Refusal> {
     let (mut hands, mut deck) = (BySeat([Cards::EMPTY; 3]), Cards::DECK);
     let texts = <&[String; 3]>::try_from(&record.hands[..]).map_err(|_| bad_hands(field))?;
-    for (hand, text) in hands.0.iter_mut().zip(texts) {
+    for (hand, text) in hands.values_mut().zip(texts) {
         *hand = decode::cards(&format!("{field}.hands"), text)?.pick_from(deck).map_err(|_| bad_hands(field))?;
         deck = deck - *hand;
     }
     let first = decode::optional_seat(&format!("{field}.first_seat"), record.first_seat)?.unwrap_or(Seat::One);
-    Ok(Deal { hands, first, drawn: first })
+    Ok(Deal::classic(hands, first, first))
 }
 
 fn bad_hands(field: &str) -> Refusal {

@@ -106,7 +106,7 @@ fn score(request: &v1::ScoreRequest) -> Result<v1::ScoreResponse, Refusal> {
         let english = format!("{overflow}; give a lower base, or fewer robs and bombs");
         Refusal::new(Reason::BadRequest, english, "分数超出了 64 位整数；请减小底分、抢地主次数或炸弹数")
     })?;
-    Ok(v1::ScoreResponse { multiplier: score.multiplier, deltas: score.deltas.0.into() })
+    Ok(v1::ScoreResponse { multiplier: score.multiplier, deltas: score.deltas.into_vec() })
 }
 
 fn at_least<T: TryFrom<i64>>(field: &str, value: i64, least: i64) -> Result<T, Refusal> {

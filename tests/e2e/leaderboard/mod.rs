@@ -12,7 +12,7 @@ use ddz_proto::v1::{
     Board, Entry, GetLeaderboardRequest, GetPlayerStatsRequest, GetPlayerStatsResponse, ListPlayerGamesRequest, Period,
     Player, SeatScore, Settled,
 };
-use ddz_rules::{BySeat, Outcome, Seat};
+use ddz_rules::{BySeat, Outcome, Seat, Seats};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use tonic::transport::Channel;
@@ -65,11 +65,11 @@ fn game(players: [&Player; 3], change: impl FnOnce(&mut Settled)) -> Settled {
         cap: (game.cap > 0).then_some(game.cap as u64),
         landlord: Seat::from_number(game.landlord as u32).unwrap(),
         landlord_won: game.landlord_won,
-        doubles: BySeat::from_fn(|seat| game.scores[seat.index()].doubling as u8),
+        doubles: BySeat::from_fn(Seats::Three, |seat| game.scores[seat.index()].doubling as u8),
     };
     let score = outcome.score().unwrap();
     game.multiplier = score.multiplier;
-    game.scores.iter_mut().zip(score.deltas.0).for_each(|(seat, delta)| seat.delta = delta);
+    game.scores.iter_mut().zip(score.deltas.into_vec()).for_each(|(seat, delta)| seat.delta = delta);
     game
 }
 

@@ -100,7 +100,7 @@ impl Simulation {
             seat = seat.next();
         }
         let landlord_won = seat == landlord;
-        let spring = plays[landlord] == if landlord_won { plays.0.iter().sum() } else { 1 };
+        let spring = plays[landlord] == if landlord_won { plays.values().sum() } else { 1 };
         Outcome { base, robs: 0, bombs, spring, cap: None, landlord, landlord_won, doubles: BySeat([1; 3]) }
     }
 

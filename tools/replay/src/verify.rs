@@ -183,8 +183,8 @@ fn check_result(replay: &Replay, result: &v1::Settled) -> anyhow::Result<()> {
 }
 
 fn bombs_of(replay: &Replay, seat: Seat) -> i32 {
-    let plays = replay.moves().filter(|made| made.seat == seat).map(|made| made.action.classify());
-    plays.filter(|play| matches!(play, Ok(Action::Play(play)) if play.combination().kind().is_bomb())).count() as i32
+    let actions = replay.moves().filter(|made| made.seat == seat).map(|made| made.action);
+    actions.filter(|action| matches!(action, Action::Play(play) if play.combination().kind().is_bomb())).count() as i32
 }
 
 fn same<T: PartialEq + Display>(what: impl Display, recorded: T, true_value: T) -> anyhow::Result<()> {

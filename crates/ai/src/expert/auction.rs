@@ -4,7 +4,7 @@
 //! bidders: that weighs each deal by what they have said, and predicts what they will say.
 
 use ddz_game::{Action, AllPass, Auction, Claim, Move, Phase, View};
-use ddz_rules::{BySeat, Rank, Ranks, Seat};
+use ddz_rules::{BySeat, Rank, Ranks, Seat, Seats};
 use rand::seq::SliceRandom;
 
 use super::Search;
@@ -65,11 +65,12 @@ fn imagine(model: &Model, view: &View, random: &mut Random) -> World {
     let mut hidden: Vec<Rank> = (Ranks::DECK - own - view.kitty()).iter().collect();
     hidden.shuffle(random);
     let mut hidden = hidden.into_iter();
-    let dealt = BySeat::from_fn(|seat| if seat == me { own } else { hidden.by_ref().take(own.len()).collect() });
+    let dealt =
+        BySeat::from_fn(Seats::Three, |seat| if seat == me { own } else { hidden.by_ref().take(own.len()).collect() });
     let kitty = view.kitty() + hidden.collect();
 
     let opening = if landlord.is_some() { opening(view) } else { Opening::Auction };
-    let points = BySeat::from_fn(|seat| {
+    let points = BySeat::from_fn(Seats::Three, |seat| {
         if landlord.is_some_and(|landlord| landlord != seat) {
             return 0.0;
         }
@@ -78,7 +79,7 @@ fn imagine(model: &Model, view: &View, random: &mut Random) -> World {
         model.value(&Position::new(Table::new(opening, kitty), hands)).points
     });
     let landlord_strength = landlord.map_or(0, |seat| strength(dealt[seat] + kitty));
-    World { strengths: BySeat(dealt.0.map(strength)), landlord_strength, points }
+    World { strengths: dealt.map(strength), landlord_strength, points }
 }
 
 struct Forecast<'a> {

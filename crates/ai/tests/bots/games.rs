@@ -73,7 +73,12 @@ fn every_level_ranks_exactly_the_legal_actions_and_repeats_itself_under_all_rule
     });
     for bidding in [Bidding::Points, Bidding::Rob, Bidding::Random] {
         for (all_pass, doubling, cap) in [(AllPass::Redeal, false, None), (AllPass::RandomLandlord, true, Some(2))] {
-            duel(&prober, &Bot::Normal, Format::Table(HouseRules { bidding, all_pass, doubling, stake: 1, cap }), 8);
+            duel(
+                &prober,
+                &Bot::Normal,
+                Format::Table(HouseRules { bidding, all_pass, doubling, cap, ..HouseRules::default() }),
+                8,
+            );
         }
     }
     assert!(turns.get() > 1000);
@@ -84,7 +89,7 @@ fn swapping_the_hidden_hands_changes_no_decision() {
     for number in 0..5 {
         let deal = Deal::shuffled(&[number; 32], Bidding::Points);
         let mut swapped = deal;
-        swapped.hands.0.swap(1, 2);
+        (swapped.hands[Seat::Two], swapped.hands[Seat::Three]) = (deal.hands[Seat::Three], deal.hands[Seat::Two]);
         let views = [deal, swapped].map(|deal| {
             let mut game = Game::new(HouseRules::default(), deal);
             game.apply(Event::LandlordChosen(Seat::One)).unwrap();
