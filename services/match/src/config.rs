@@ -27,6 +27,10 @@ pub struct Config {
     #[arg(long, env = "DDZ_SEAT_TIMEOUT", value_name = "TIME", default_value = "2m", value_parser = duration)]
     pub(crate) seat_timeout: Duration,
 
+    /// How long a full public or quick-match table waits for a player who is not ready; at most --seat-timeout
+    #[arg(long, env = "DDZ_READY_TIMEOUT", value_name = "TIME", default_value = "45s", value_parser = duration)]
+    pub(crate) ready_timeout: Duration,
+
     /// How long a Play stream may stay open without a table
     #[arg(long, env = "DDZ_JOIN_TIMEOUT", value_name = "TIME", default_value = "10m", value_parser = duration)]
     pub(crate) join_timeout: Duration,

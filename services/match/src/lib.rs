@@ -1,23 +1,27 @@
 //! The match and account services.
 //!
-//! A call enters at `api`, and `cluster` takes it to the replica that owns its table. There a task in `host`
-//! asks the pure `table` what happens, has `store` write that down, and only then tells anyone.
+//! A call enters at `api`, and `cluster` takes it to the replica that owns its table. There a task in `host` asks
+//! `ddz-table` what happens, has `store` write that down, and only then lets `render` show it to anyone. `feed`
+//! carries the finished games on.
 
 mod account;
 mod api;
 mod bots;
 mod cluster;
 mod code;
-mod command;
 mod config;
+mod environment;
+mod feed;
 mod host;
+mod leaderboard;
 mod matchmaker;
-mod outbox;
+mod options;
 mod refusals;
+mod render;
+mod request;
 mod store;
-mod table;
 mod text;
-mod world;
+mod wakeup;
 
 use std::sync::Arc;
 
@@ -28,10 +32,23 @@ use ddz_runtime::{Secrets, internal::Channel};
 use sqlx::PgPool;
 
 pub use crate::account::Accounts;
+use crate::account::Tokens;
 pub use crate::api::Api;
-pub use crate::cluster::{HELD_CONNECTIONS, Relay};
+use crate::api::{Limits, OpenStreams, Operations};
+use crate::bots::Bots;
+pub use crate::cluster::Relay;
+use crate::cluster::{Node, Router};
 pub use crate::config::Config;
-use crate::{account::Tokens, api::Limits, bots::Bots, cluster::Node, outbox::Outbox, world::RealWorld};
+use crate::environment::SystemEnvironment;
+use crate::feed::Delivery;
+use crate::host::Timeouts;
+use crate::leaderboard::Leaderboard;
+use crate::matchmaker::Matchmaker;
+#[doc(hidden)]
+pub use crate::render::fuzz_stored_log;
+use crate::store::Connections;
+pub use crate::store::HELD_CONNECTIONS;
+use crate::wakeup::Waker;
 
 /// What the match service is given by the process that runs it.
 pub struct Dependencies {
@@ -72,22 +89,43 @@ impl Match {
             exempt_loopback,
             player_requests: limits.player_requests(),
         };
-        let shared = host::Shared {
-            world: RealWorld::new(&config),
-            bots: Bots::new(bot),
-            outbox: Outbox::new(pool.clone(), leaderboard),
-            pool,
-            config,
+        let (bots, leaderboard) = (Bots::new(bot), Leaderboard::new(leaderboard));
+        let (finished_games, new_names) = (Waker::default(), Waker::default());
+        let ready_timeout = config.ready_timeout.min(config.seat_timeout);
+        let setup = host::Setup {
+            environment: SystemEnvironment::new(config.deal_seed, config.chat_bytes_per_game),
+            bots: bots.clone(),
+            timeouts: Timeouts { offline: config.seat_timeout, unready: ready_timeout },
+            max_spectators: config.max_spectators,
+            commit_linger: config.commit_linger,
+            finished_games: finished_games.clone(),
         };
-        let node = Node::start(shared, advertise).await?;
-        node.run_until_drained(outbox::deliver(node.shared.clone()));
-        node.run_until_drained(outbox::expire_games(node.shared.clone()));
-        node.run_until_drained(matchmaker::run(node.clone()));
-        let relay = Relay::new(node.clone(), tokens.clone());
-        let shared = node.shared.clone();
-        let accounts =
-            Accounts::new(shared.pool.clone(), tokens.clone(), account_settings, move || shared.outbox.wake());
-        Ok(Self { api: Api::new(node.clone(), tokens, secrets, accounts.clone(), limits), accounts, relay, node })
+        let node = Node::start(advertise, Connections::open(&pool).await?, setup).await?;
+
+        let matchmaker = Matchmaker { pool: pool.clone(), leaderboard: leaderboard.clone() };
+        let scores = Delivery { pool: pool.clone(), consumer: leaderboard.clone() };
+        node.run_until_drained(scores.run(node.clone(), finished_games.subscribe()));
+        node.run_until_drained(leaderboard.send_new_names(pool.clone(), new_names.subscribe()));
+        node.run_until_drained(feed::delete_old_games(pool.clone(), config.keep_games));
+        node.run_until_drained(matchmaker.clone().run(node.clone(), config.quick_match_wait));
+
+        let accounts = Accounts::new(pool.clone(), tokens.clone(), account_settings, move || new_names.wake());
+        let relay = Relay::new(node.clone(), tokens.clone(), config.max_chat_length);
+        let api = Api(Arc::new(Operations {
+            node: node.clone(),
+            router: Arc::new(Router::new(node.clone(), pool.clone(), secrets, config.max_chat_length)),
+            pool,
+            matchmaker,
+            bots,
+            accounts: accounts.clone(),
+            tokens,
+            limits,
+            streams: Arc::new(OpenStreams::new(config.max_streams_per_player)),
+            join_timeout: config.join_timeout,
+            ready_timeout,
+            move_seconds: metrics::histogram!("ddz_move_seconds"),
+        }));
+        Ok(Self { api, accounts, relay, node })
     }
 
     /// `MatchService`, for the public port.
@@ -107,7 +145,7 @@ impl Match {
 
     /// Whether this replica holds a lease, can store a move, and is not draining.
     pub fn is_ready(&self) -> bool {
-        self.node.term().is_ok() && self.node.connections.can_write()
+        self.node.can_store()
     }
 
     /// Finishes the writes under way, hands the tables to the other replicas, and ends every stream.
@@ -121,21 +159,5 @@ fn declare_metrics() {
     metrics::gauge!("ddz_tables").increment(0);
     for name in ["ddz_bot_fallbacks_total", "ddz_games_total", "ddz_takeovers_total"] {
         metrics::counter!(name).increment(0);
-    }
-}
-
-/// Loads `bytes` as a stored table and as a stored game, and shows each to a viewer. It must never panic.
-#[doc(hidden)]
-pub fn fuzz_stored_log(bytes: &[u8]) {
-    if let Ok(history) = table::History::decode(bytes) {
-        let table = history.table();
-        for player in table.room.people().map(|(id, ..)| id).chain([uuid::Uuid::nil()]) {
-            let mut cursor = table::Cursor::new(player, 0);
-            while !history.read(&mut cursor).is_empty() {}
-            table.seen_by(table.room.seat_of(player).map(|(seat, _)| seat));
-        }
-    }
-    if let Ok(archive) = table::Archive::decode(bytes) {
-        archive.record();
     }
 }

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ddz_table::{Founding, Person};
 use ddz_wire::Refusal;
 use sqlx::PgPool;
-use tokio::time::sleep;
+use tokio::sync::oneshot;
+use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
 use crate::cluster::Node;
-use crate::host::Shared;
+use crate::leaderboard::Leaderboard;
 use crate::refusals;
 use crate::store::tables;
 use crate::store::tickets::{self, Ticket};
-use crate::table::{Founding, Person, Settings};
 
 const TICK: Duration = Duration::from_millis(250);
 const TICKETS_PER_TICK: i64 = 600;
@@ -21,24 +22,68 @@ const TICKETS_PER_TICK: i64 = 600;
 const FIRST_SPREAD: f64 = 100.0;
 const SPREAD_PER_SECOND: f64 = 100.0;
 
-/// Opens tables for the queue, for ever.
-pub(crate) async fn run(node: Arc<Node>) {
-    loop {
-        sleep(TICK).await;
-        let Ok(term) = node.term() else { continue };
-        let queue = tickets::waiting(&node.shared.pool, TICKETS_PER_TICK).await.unwrap_or_default();
-        for group in groups(queue, node.shared.config.quick_match_wait) {
-            let founding = Founding {
-                settings: Settings::quick_match(group.len()),
-                public: false,
-                matched: true,
-                bots: 3 - group.len(),
-                people: group.into_iter().map(|ticket| (ticket.person, !ticket.wait_for_ready)).collect(),
-            };
-            // Another replica may have been first, or somebody has gone. The rest are still queued.
-            _ = term.open(founding).await;
+/// The quick-match queue, which all replicas share.
+#[derive(Clone)]
+pub(crate) struct Matchmaker {
+    pub pool: PgPool,
+    pub leaderboard: Leaderboard,
+}
+
+impl Matchmaker {
+    /// Opens tables for the queue, for ever. Bots fill in for whoever has waited for `patience`.
+    pub async fn run(self, node: Arc<Node>, patience: Duration) {
+        loop {
+            sleep(TICK).await;
+            let Some(owned) = node.tables() else { continue };
+            let queue = tickets::waiting(&self.pool, TICKETS_PER_TICK).await.unwrap_or_default();
+            for group in groups(queue, patience) {
+                let people = group.into_iter().map(|ticket| (ticket.person, !ticket.wait_for_ready));
+                // Another replica may have been first, or somebody has gone. The rest are still queued.
+                _ = owned.open(Founding::quick_match(people.collect())).await;
+            }
         }
     }
+
+    /// Queues a player and waits for their table. Dropping the future ends this wait, and no other of theirs.
+    pub async fn wait_for_table(&self, person: Arc<Person>, wait_for_ready: bool) -> Result<Uuid, Refusal> {
+        if let Some(table) = tables::seating(&self.pool, person.id).await? {
+            return Err(refusals::already_seated(Some(table)));
+        }
+        let ticket =
+            Ticket { rating: self.leaderboard.rating(person.id).await, person, wait_for_ready, waited: Duration::ZERO };
+        let (mut reply, answer) = oneshot::channel();
+        let pool = self.pool.clone();
+        // In a task, so that a query under way when the caller goes cannot land after the withdrawal.
+        tokio::spawn(async move {
+            let outcome = hold_ticket(&pool, &ticket, reply.closed()).await;
+            if outcome.is_err() {
+                _ = tickets::withdraw(&pool, ticket.person.id).await;
+            }
+            _ = reply.send(outcome);
+        });
+        answer.await.map_err(refusals::internal)?
+    }
+
+    /// Ends every wait of the player's, and says whether there was one.
+    pub async fn cancel(&self, player: Uuid) -> Result<bool, Refusal> {
+        Ok(tickets::cancel(&self.pool, player).await?)
+    }
+}
+
+/// Keeps a ticket fresh until it turns into a seat, or the caller has `gone`.
+async fn hold_ticket(pool: &PgPool, ticket: &Ticket, gone: impl Future<Output = ()>) -> Result<Uuid, Refusal> {
+    let mut gone = std::pin::pin!(gone);
+    tickets::enqueue(pool, ticket).await?;
+    while timeout(TICK, &mut gone).await.is_err() {
+        // In this order, since the ticket turns into the seat.
+        let queued = tickets::refresh(pool, ticket.person.id).await?;
+        match tables::seating(pool, ticket.person.id).await? {
+            Some(table) => return Ok(table),
+            None if queued => {}
+            None => break,
+        }
+    }
+    Err(refusals::cancelled())
 }
 
 /// Threes of near rating first. Whoever has then waited for `patience` goes with one near neighbour, or alone.
@@ -58,45 +103,6 @@ fn groups(mut queue: Vec<Ticket>, patience: Duration) -> Vec<Vec<Ticket>> {
         }
     }
     groups
-}
-
-/// Queues a player and waits for their table. Dropping the future takes them out of the queue.
-pub(crate) async fn wait_for_table(
-    shared: &Shared,
-    person: Arc<Person>,
-    wait_for_ready: bool,
-) -> Result<Uuid, Refusal> {
-    let (pool, player) = (&shared.pool, person.id);
-    if let Some(table) = tables::seating(pool, player).await? {
-        return Err(refusals::already_seated(Some(table)));
-    }
-    let ticket = Ticket { person, rating: shared.outbox.rating(player).await, wait_for_ready, waited: Duration::ZERO };
-    let place = Place { pool: pool.clone(), player, waiter: Uuid::new_v4() };
-    tickets::enqueue(pool, place.waiter, &ticket).await?;
-    loop {
-        sleep(TICK).await;
-        // In this order, since the ticket turns into the seat.
-        let queued = tickets::refresh(pool, player).await?;
-        match tables::seating(pool, player).await? {
-            Some(table) => return Ok(table),
-            None if queued => {}
-            None => return Err(refusals::cancelled()),
-        }
-    }
-}
-
-/// A place in the queue, given up on drop.
-struct Place {
-    pool: PgPool,
-    player: Uuid,
-    waiter: Uuid,
-}
-
-impl Drop for Place {
-    fn drop(&mut self) {
-        let (pool, player, waiter) = (self.pool.clone(), self.player, self.waiter);
-        tokio::spawn(async move { tickets::cancel(&pool, player, Some(waiter)).await });
-    }
 }
 
 #[cfg(test)]

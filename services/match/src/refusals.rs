@@ -1,10 +1,14 @@
-//! What the match service says when it says no.
+//! What the match service says when it says no. The errors of tables and SQL get their two languages here.
 
 use std::fmt::Display;
 
 pub(crate) use ddz_runtime::token::bad_token;
+use ddz_table::TableError;
 use ddz_wire::{Reason, Refusal};
 use uuid::Uuid;
+
+use crate::host::HostError;
+use crate::store::Unavailable;
 
 macro_rules! refusals {
     ($($name:ident: $reason:ident, $english:literal, $chinese:literal;)*) => {
@@ -27,11 +31,17 @@ refusals! {
     not_at_table: NotAtTable, "you have no seat at this table; take one first", "你不在这张牌桌上，请先入座";
     not_seated: NotSeated, "you have no seat; make a table or join one", "你还没有座位；请新建或加入一桌";
     not_joined: NotJoined, "send join first", "请先发送 join";
-    table_full: TableFull, "all three seats are taken; watch, or find another table", "三个座位都满了；可以观战，或另找一桌";
+    table_full: TableFull, "every seat is taken; watch, or find another table", "座位都满了；可以观战，或另找一桌";
     game_running: WrongPhase, "a game is running; wait until it is settled", "牌局正在进行，请等本局结束";
     no_game: WrongPhase,
-        "no game is running; one starts when three are seated and ready", "现在没有牌局；三人入座并准备后才会开始";
+        "no game is running; one starts when the table is full and ready", "现在没有牌局；坐满并准备后才会开始";
     no_such_bot: BadRequest, "no bot sits there; name a bot's seat", "那里没有机器人；请指定机器人的座位";
+    no_such_person: BadRequest,
+        "no other person sits there; name their seat, or use leave or remove_bot", "那里没有其他玩家；请指定对方的座位，或改用 leave、remove_bot";
+    not_host: NotHost, "only the table's host can remove a player", "只有房主可以请玩家离桌";
+    fixed_seats: Closed, "the operator has fixed this table's seats", "这张牌桌的座位由运营方指定，不能更改";
+    fixed_deals: BadRequest,
+        "this table's deals are fixed in advance; get ready without entropy", "这张牌桌的发牌已预先确定；准备时请不要带 entropy";
     stale_turn: StaleTurn,
         "that turn is over, or was never yours; answer your latest turn_started", "那一轮已经过去或不属于你；请回应最新的 turn_started";
     cancelled: Cancelled, "the quick match was cancelled; ask again to queue again", "匹配已取消；可以重新开始匹配";
@@ -58,13 +68,50 @@ pub(crate) fn limit(name: &str, most: impl Display) -> Refusal {
     Refusal::new(Reason::LimitReached, english, format!("已达到上限：{name} 为 {most}")).with("limit", name)
 }
 
-pub(crate) fn seq_ahead(latest: u64) -> Refusal {
-    let english = format!("give a seq from 0 to the table's latest, {latest}");
-    Refusal::bad_field("after_seq", english, format!("应在 0 到牌桌最新的 {latest} 之间"))
+pub(crate) fn bad_after_seq() -> Refusal {
+    Refusal::bad_field("after_seq", "give the last seq that you saw at this table", "应为你在本桌见到的最后一个 seq")
 }
 
 /// Logs a fault of our own, and keeps its details from the caller.
 pub(crate) fn internal<E: Display>(error: E) -> Refusal {
     tracing::error!(%error, "internal fault");
     Refusal::new(Reason::Internal, "the server made a mistake; please report it", "服务器内部错误，请反馈给我们")
+}
+
+impl From<Unavailable> for Refusal {
+    fn from(_: Unavailable) -> Self {
+        Self::unavailable()
+    }
+}
+
+impl From<HostError> for Refusal {
+    fn from(error: HostError) -> Self {
+        match error {
+            HostError::Table(error) => of_table(error),
+            HostError::Private => private_table(),
+            HostError::TooManySpectators(most) => limit("max-spectators", most),
+            HostError::SeatTaken => already_seated(None),
+            HostError::LeftQueue => cancelled(),
+            HostError::Unavailable | HostError::Moved => Self::unavailable(),
+        }
+    }
+}
+
+fn of_table(error: TableError) -> Refusal {
+    match error {
+        TableError::Illegal(illegal) => illegal.into(),
+        TableError::NotAtTable => not_at_table(),
+        TableError::NotHost => not_host(),
+        TableError::Full => table_full(),
+        TableError::GameRunning => game_running(),
+        TableError::NoGame => no_game(),
+        TableError::NoSuchBot => no_such_bot(),
+        TableError::NoSuchPerson => no_such_person(),
+        TableError::StaleTurn => stale_turn(),
+        TableError::ChatLimit(most) => limit("chat-bytes-per-game", most),
+        TableError::FixedSeats => fixed_seats(),
+        TableError::FixedDeals => fixed_deals(),
+        TableError::Closed => table_not_found(),
+        TableError::BadFounding(_) | TableError::Corrupt(_) => internal(error),
+    }
 }

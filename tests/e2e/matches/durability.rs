@@ -43,7 +43,7 @@ async fn an_old_point_resumes_with_a_snapshot_and_the_previous_result() {
     assert!(snapshot.seq == settled_at - 1 && matches!(snapshot.kind, Some(Kind::Snapshot(_))), "{snapshot:?}");
     assert_eq!(late.settled().await, first);
     assert_eq!(late.own_turn().await, stream.own_turn().await);
-    assert_eq!(reason(ana.watch(&stream.joined.table_id, 100_000).await), "BAD_REQUEST");
+    assert_eq!(reason(ana.watch(&stream.joined.table_id, -1).await), "BAD_REQUEST");
 }
 
 #[tokio::test]

@@ -2,14 +2,18 @@
 
 mod access;
 mod accounts;
+mod arranged;
 mod client;
 mod durability;
+mod feed;
 mod game;
 mod house_rules;
 mod limits;
 mod names;
 mod presence;
 mod quick_match;
+mod resuming;
 mod rooms;
 mod shared_address;
 mod simulation;
+mod waiting;

@@ -31,7 +31,7 @@ async fn a_dead_client_loses_its_seat_while_connected_friends_wait() {
     drop(bo);
     assert_eq!(
         ana.until(found!(Kind::Left(left) => left)).await,
-        v1::Left { seat: 2, mid_game: false, timed_out: true, ..Default::default() }
+        v1::Left { seat: 2, mid_game: false, timed_out: true, host_seat: 1 }
     );
     let seats = players[0].look(&table_id).await.unwrap().table.unwrap().seats;
     assert_eq!(seats.iter().map(|held| held.seat).collect::<Vec<_>>(), [1, 3]);

@@ -11,8 +11,8 @@ fn quick_match(wait_for_ready: bool) -> Ask {
 
 async fn until_queued(cluster: &Cluster, count: i64) {
     let pool = cluster.postgres().pool();
-    let queued =
-        async || sqlx::query_scalar::<_, i64>("SELECT count(*) FROM match.tickets").fetch_one(&pool).await.unwrap();
+    let fresh = "SELECT count(*) FROM match.tickets WHERE seen_at > now() - interval '4 s'";
+    let queued = async || sqlx::query_scalar::<_, i64>(fresh).fetch_one(&pool).await.unwrap();
     eventually("the queue has that length", async || (queued().await == count).then_some(())).await;
 }
 
@@ -76,4 +76,5 @@ async fn a_wait_ends_by_leave_by_cancel_or_by_hanging_up() {
     until_queued(&cluster, 1).await;
     drop(stream);
     until_queued(&cluster, 0).await;
+    assert!(!ana.matches().cancel_quick_match(v1::CancelQuickMatchRequest {}).await.unwrap().into_inner().cancelled);
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, bail, ensure};
 use ddz_game::{Deal, Event, Game, HouseRules, Move, Step};
 use ddz_proto::v1::{self, r#move::Actor};
-use ddz_rules::{BySeat, Cards, Outcome, Seat, Selection};
+use ddz_rules::{BySeat, Cards, Outcome, Played, Seat, Selection};
 use ddz_wire::decode;
 
 use crate::language::{say, worded};
@@ -66,10 +66,13 @@ impl Replay {
 
     /// What each seat was left with.
     pub fn last_hands(&self) -> BySeat<Cards> {
-        self.frames.last().map(|frame| BySeat::from_fn(|seat| frame.game.hand(seat))).unwrap_or_default()
+        self.frames
+            .last()
+            .map(|frame| BySeat::from_fn(self.rules.seats(), |seat| frame.game.hand(seat)))
+            .unwrap_or_default()
     }
 
-    pub fn moves(&self) -> impl Iterator<Item = Move<Cards>> {
+    pub fn moves(&self) -> impl Iterator<Item = Move<Played>> {
         self.frames.iter().filter_map(|frame| if let Event::Acted(made) = frame.event { Some(made) } else { None })
     }
 }
@@ -92,7 +95,7 @@ pub fn hands(texts: &[String]) -> anyhow::Result<BySeat<Cards>> {
 }
 
 fn deal(recorded: &v1::DealRecord, drawn: Seat) -> anyhow::Result<Deal> {
-    let deal = Deal { hands: hands(&recorded.hands)?, first: decode::seat("first_seat", recorded.first_seat)?, drawn };
+    let deal = Deal::classic(hands(&recorded.hands)?, decode::seat("first_seat", recorded.first_seat)?, drawn);
     ensure!(
         exact_cards("kitty", &recorded.kitty)? == deal.kitty(),
         say!("the hands and the kitty do not make up one deck", "手牌和底牌凑不成一副牌")
@@ -131,7 +134,7 @@ fn play(frames: &mut Vec<Frame>, rules: HouseRules, deal: Deal, moves: &[v1::Mov
     }
 }
 
-fn judge(game: &Game, made: &v1::Move) -> anyhow::Result<Move<Cards>> {
+fn judge(game: &Game, made: &v1::Move) -> anyhow::Result<Move<Played>> {
     let seat = decode::seat("seat", made.seat).map_err(worded)?;
     let action = decode::action(made.action.as_ref()).map_err(worded)?;
     action.try_map(exact)?;

@@ -5,7 +5,7 @@ use std::fmt;
 use ddz_client::harmless;
 use ddz_game::{Action, Bidding, Event, HouseRules, Move};
 use ddz_proto::v1::{self, r#move::Actor};
-use ddz_rules::{BySeat, Cards, Outcome, Seat};
+use ddz_rules::{BySeat, Cards, Outcome, Seat, Seats};
 use ddz_wire::decode;
 use unicode_width::UnicodeWidthStr;
 
@@ -42,13 +42,13 @@ pub struct Advice {
 impl Transcript {
     pub fn new(record: &v1::GameRecord, replay: Replay) -> Self {
         let result = record.result.clone().unwrap_or_default();
-        let names = BySeat::from_fn(|seat| {
+        let names = BySeat::from_fn(Seats::Three, |seat| {
             let name =
                 result.scores.get(seat.index()).and_then(|score| score.player.as_ref()).map(|player| &*player.name);
             format!("{seat} {}", harmless(name.unwrap_or_default()).chars().take(LONGEST_NAME).collect::<String>())
         });
-        let width = names.0.iter().map(|name| name.width()).max().unwrap_or(0);
-        let names = BySeat(names.0.map(|name| padded(&name, width)));
+        let width = names.values().map(|name| name.width()).max().unwrap_or(0);
+        let names = names.map(|name| padded(&name, width));
 
         let (rules, id) = (rules(replay.rules, result.ranked), harmless(&result.game_id));
         let title = say!("Game with {rules} ({id})", "对局：{rules}（{id}）");
@@ -171,7 +171,7 @@ fn advice(event: Event, opinion: &v1::MoveReview) -> Option<Advice> {
     let Event::Acted(made) = event else { return None };
     let best = decode::action(opinion.best.as_ref()).ok()?.map(|cards| cards.ranks());
     let choice = match best {
-        _ if best == made.action.map(Cards::ranks) => return None,
+        _ if best == made.action.map(|played| played.cards().ranks()) => return None,
         Action::Play(ranks) => ranks.to_string(),
         _ => say!("pass", "不出"),
     };

@@ -4,6 +4,7 @@
 //! release looks for it. If another name has that already, as राम has for रीमा, it holds the marked key.
 
 use ddz_runtime::database;
+use ddz_table::Person;
 use ddz_wire::Refusal;
 use sqlx::PgPool;
 use uuid::Uuid;
@@ -11,7 +12,6 @@ use uuid::Uuid;
 use super::names::{Name, NameKey};
 use super::refusals;
 use crate::refusals::bad_token;
-use crate::table::Person;
 
 /// Runs a query whose failure only means "try again".
 async fn ask<T>(query: impl Future<Output = sqlx::Result<T>>) -> Result<T, Refusal> {

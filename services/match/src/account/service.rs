@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ddz_proto::v1::{self, account_service_server::AccountService};
 use ddz_runtime::token::Tokens;
 use ddz_runtime::{ClientAddress, RateLimit};
+use ddz_table::Person;
 use ddz_wire::Refusal;
 use prost_types::Timestamp;
 use sqlx::PgPool;
@@ -16,7 +17,7 @@ use super::names::{Name, NameKey};
 use super::origin::Origin;
 use super::passwords::{self, Passwords};
 use super::{players, refusals};
-use crate::table::Person;
+use crate::render;
 
 type Reply<T> = Result<Response<T>, Status>;
 
@@ -123,7 +124,7 @@ macro_rules! signed_in {
         $origin.reply($person.await.map(|person| {
             let caller = $accounts.tokens.issue(person.id);
             let expires_at = Some(Timestamp { seconds: caller.expires_at, nanos: 0 });
-            v1::$reply { player: Some((&person).into()), token: caller.token.to_string(), expires_at }
+            v1::$reply { player: Some(render::person(&person)), token: caller.token.to_string(), expires_at }
         }))
     };
 }

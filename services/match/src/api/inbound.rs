@@ -19,7 +19,7 @@ pub(super) struct Inbound {
     stream: Streaming<v1::PlayRequest>,
     ahead: VecDeque<Result<v1::PlayRequest, Status>>,
     closed: bool,
-    /// Holds back the next request of a client that is over its rate.
+    /// Holds back the next request of a client that is over its rate limit.
     penalty: Option<Pin<Box<Sleep>>>,
 }
 
@@ -53,12 +53,15 @@ impl Inbound {
         }
     }
 
-    /// Reads ahead until a `leave` comes, keeping all for later.
-    pub async fn leave_requested(&mut self) {
-        let leaves = |request: &Result<v1::PlayRequest, _>| {
+    /// Reads ahead until a `leave` comes or the stream breaks, and says whether it was a `leave`. All is kept for later.
+    pub async fn leave_or_break(&mut self) -> bool {
+        let ends = |request: &&Result<v1::PlayRequest, _>| {
             request.as_ref().map_or(true, |request| matches!(request.request, Some(Request::Leave(_))))
         };
-        while !self.ahead.iter().any(leaves) {
+        loop {
+            if let Some(last) = self.ahead.iter().find(ends) {
+                return last.is_ok();
+            }
             if self.closed || self.ahead.len() >= LOOKAHEAD {
                 return pending().await;
             }

@@ -9,9 +9,10 @@ use ddz_proto::v1::{
 use ddz_wire::Refusal;
 use uuid::Uuid;
 
-use super::lobby::{Destination, Identity};
-use super::{Operations, Origin};
-use crate::account::Caller;
+use super::destination::{Destination, Intent};
+use super::lobby::Identity;
+use super::operations::Operations;
+use crate::account::{Caller, Origin};
 use crate::refusals;
 
 impl Operations {
@@ -23,10 +24,13 @@ impl Operations {
     ) -> Result<Destination, Refusal> {
         let is_new = matches!(join.target, Some(Target::Create(_) | Target::QuickMatch(_)));
         if join.after_seq < 0 || is_new && join.after_seq > 0 {
+            return Err(refusals::bad_after_seq());
+        }
+        if is_new && join.resume {
             return Err(Refusal::bad_field(
-                "after_seq",
-                "give the last seq that you saw at this table",
-                "应为你在本桌见到的最后一个 seq",
+                "resume",
+                "give the table_id or the code to go back to",
+                "请给出要返回的 table_id 或 code",
             ));
         }
         let (table_id, code) = match &join.target {
@@ -34,14 +38,19 @@ impl Operations {
                 let wait_for_ready = create.wait_for_ready || join.wait_for_ready;
                 return Destination::new_table(&v1::CreateTableRequest { wait_for_ready, ..*create });
             }
-            Some(Target::QuickMatch(wish)) => {
-                return Ok(Destination::QuickMatch { wait_for_ready: wish.wait_for_ready || join.wait_for_ready });
+            Some(Target::QuickMatch(asked)) => {
+                return Ok(Destination::QuickMatch { wait_for_ready: asked.wait_for_ready || join.wait_for_ready });
             }
             None => return Ok(Destination::OwnSeat),
             Some(Target::TableId(table_id)) => (table_id.as_str(), ""),
             Some(Target::Code(code)) => ("", code.as_str()),
         };
-        Ok(Destination::Existing { place: self.place(origin, player, table_id, code).await?, watch: join.watch })
+        let intent = match (join.watch, join.resume) {
+            (true, _) => Intent::Watch,
+            (false, true) => Intent::Resume,
+            (false, false) => Intent::Sit,
+        };
+        Ok(Destination::Existing(self.named_table(origin, player, table_id, code).await?, intent))
     }
 
     /// Who is joining, if the join says. Its own token wins over the header's, and that over an earlier join's.

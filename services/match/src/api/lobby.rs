@@ -3,42 +3,23 @@
 use std::sync::Arc;
 
 use ddz_proto::v1;
+use ddz_table::{Founding, Person};
 use ddz_wire::{Reason, Refusal, decode};
 use uuid::Uuid;
 
-use super::{Operations, Origin};
-use crate::account::Caller;
+use super::destination::{Destination, Intent, NamedTable};
+use super::operations::Operations;
+use crate::account::{Caller, Origin};
 use crate::cluster::Visit;
-use crate::store::tables;
-use crate::table::{Founding, History, Person, Settings};
-use crate::{code, matchmaker, refusals};
+use crate::render::{self, ReadyClock};
+use crate::store::{games, tables};
+use crate::{code, refusals};
 
 /// A player with a checked token, as others see them.
 #[derive(Clone)]
 pub(super) struct Identity {
     pub caller: Caller,
     pub person: Arc<Person>,
-}
-
-/// Where a player wants to go. It has been checked as far as it can be without knowing who they are.
-pub(super) enum Destination {
-    /// A table to open, still without its people, and whether its founder starts ready.
-    New(Founding, bool),
-    Existing {
-        place: Place,
-        watch: bool,
-    },
-    QuickMatch {
-        wait_for_ready: bool,
-    },
-    OwnSeat,
-}
-
-/// A table that a request names.
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    table: Uuid,
-    invited: bool,
 }
 
 /// A player at a table.
@@ -49,90 +30,73 @@ pub(super) struct Arrival {
     pub table: v1::Table,
 }
 
-impl Place {
-    pub fn with_id(table_id: &str) -> Result<Self, Refusal> {
-        if table_id.is_empty() {
-            return Err(Refusal::bad_field("table_id", "name a table", "请指定牌桌"));
-        }
-        Ok(Self { table: Uuid::try_parse(table_id).map_err(|_| refusals::table_not_found())?, invited: false })
-    }
-
-    pub fn visit(self, caller: Caller) -> Visit {
-        Visit { table: self.table, caller, invited: self.invited }
-    }
-}
-
-impl Destination {
-    pub fn new_table(request: &v1::CreateTableRequest) -> Result<Self, Refusal> {
-        let bots = decode::within("bots", request.bots, 0..=2).map_err(|refusal| refusal.because(Reason::BadOption))?;
-        let founding = Founding {
-            settings: Settings::from_options(&request.options.unwrap_or_default())?,
-            public: request.public,
-            matched: false,
-            people: Vec::new(),
-            bots: bots as usize,
-        };
-        Ok(Self::New(founding, bots == 2 && !request.wait_for_ready))
-    }
-}
-
 impl Operations {
     pub(super) async fn identify(&self, caller: Caller) -> Result<Identity, Refusal> {
         Ok(Identity { person: Arc::new(self.accounts.person(caller.id).await?), caller })
     }
 
     /// The table with that code, that id, or both.
-    pub(super) async fn place(
+    pub(super) async fn named_table(
         &self,
         origin: &Origin,
         player: Option<Uuid>,
         table_id: &str,
         code: &str,
-    ) -> Result<Place, Refusal> {
+    ) -> Result<NamedTable, Refusal> {
         if code.is_empty() {
-            return Place::with_id(table_id);
+            return NamedTable::with_id(table_id);
         }
         let lookup = async {
             let Some(code) = code::parse(code) else { return Ok(None) };
-            let table = tables::with_code(&self.shared.pool, &code).await?;
-            Ok(table.filter(|&table| table_id.is_empty() || Uuid::try_parse(table_id) == Ok(table)))
+            let table = tables::with_code(&self.pool, &code).await?;
+            Ok(table.filter(|&table| table_id.is_empty() || Uuid::try_parse(table_id.trim()) == Ok(table)))
         };
         let named = self.limits.guess_code(origin.address, player, lookup).await?;
-        Ok(Place { table: named.ok_or_else(refusals::table_not_found)?, invited: true })
+        Ok(NamedTable { table: named.ok_or_else(refusals::table_not_found)?, invited: true })
     }
 
+    /// Takes a player to their destination.
     pub(super) async fn arrive(&self, who: &Identity, destination: Destination) -> Result<Arrival, Refusal> {
-        match self.travel(who, destination).await {
+        let own = |table| NamedTable { table, invited: false };
+        let arrival = match destination {
+            Destination::New { settings, public, bots, ready } => {
+                self.open_table(who, Founding::by_player(settings, public, who.person.clone(), ready, bots)).await
+            }
+            Destination::Existing(table, intent) => self.enter(who, table, intent).await,
+            Destination::QuickMatch { wait_for_ready } => {
+                let table = tokio::select! {
+                    table = self.matchmaker.wait_for_table(who.person.clone(), wait_for_ready) => table?,
+                    () = self.node.draining() => return Err(refusals::handing_over()),
+                };
+                self.enter(who, own(table), Intent::Watch).await
+            }
+            Destination::OwnSeat => {
+                let table = tables::seating(&self.pool, who.caller.id).await?.ok_or_else(refusals::not_seated)?;
+                self.enter(who, own(table), Intent::Watch).await
+            }
+        };
+        match arrival {
             // Says where, so that the client can go back there.
             Err(refusal) if refusal.reason() == Reason::AlreadySeated => {
-                Err(refusals::already_seated(tables::seating(&self.shared.pool, who.caller.id).await?))
+                Err(refusals::already_seated(tables::seating(&self.pool, who.caller.id).await?))
             }
             arrival => arrival,
         }
     }
 
-    async fn travel(&self, who: &Identity, destination: Destination) -> Result<Arrival, Refusal> {
-        let own = |table| Place { table, invited: false };
-        let (place, sit_as) = match destination {
-            Destination::New(founding, ready) => {
-                self.node.check_not_draining()?;
-                let founding = Founding { people: vec![(who.person.clone(), ready)], ..founding };
-                let state = self.node.term()?.open(founding).await?;
-                let place = Place::with_id(state.table.as_ref().map_or("", |table| &table.table_id))?;
-                return Ok(Arrival::new(place.visit(who.caller.clone()), state));
-            }
-            Destination::Existing { place, watch } => (place, (!watch).then(|| who.person.as_ref().into())),
-            Destination::QuickMatch { wait_for_ready } => tokio::select! {
-                table = matchmaker::wait_for_table(&self.shared, who.person.clone(), wait_for_ready) => (own(table?), None),
-                () = self.node.draining() => return Err(refusals::handing_over()),
-            },
-            Destination::OwnSeat => {
-                (own(tables::seating(&self.shared.pool, who.caller.id).await?.ok_or_else(refusals::not_seated)?), None)
-            }
-        };
-        let visit = place.visit(who.caller.clone());
-        let state = self.router.look(&visit, sit_as).await?;
-        Ok(Arrival::new(visit, state))
+    async fn open_table(&self, who: &Identity, founding: Founding) -> Result<Arrival, Refusal> {
+        self.node.check_not_draining()?;
+        let state = self.node.tables().ok_or_else(Refusal::unavailable)?.open(founding).await?;
+        let table = NamedTable::with_id(state.table.as_ref().map_or("", |table| &table.table_id))?;
+        Ok(Arrival::new(table.visit(who.caller.clone()), state))
+    }
+
+    async fn enter(&self, who: &Identity, table: NamedTable, intent: Intent) -> Result<Arrival, Refusal> {
+        let visit = table.visit(who.caller.clone());
+        let state = self.router.look(&visit, (intent == Intent::Sit).then(|| render::person(&who.person))).await;
+        let arrival = state.map(|state| Arrival::new(visit, state));
+        let has_no_seat = arrival.as_ref().map_or_else(|no| no.reason() == Reason::PrivateTable, |at| at.seat == 0);
+        if intent == Intent::Resume && has_no_seat { Err(refusals::not_at_table()) } else { arrival }
     }
 
     pub(super) async fn list_tables(&self, request: &v1::ListTablesRequest) -> Result<v1::ListTablesResponse, Refusal> {
@@ -144,9 +108,11 @@ impl Operations {
                 Refusal::bad_field("page_token", english, "请使用上一页的 next_page_token，或者留空")
             })?,
         };
-        let rows = tables::lobby(&self.shared.pool, before, request.with_free_seat, size + 1).await?;
+        let rows = tables::lobby(&self.pool, before, request.with_free_seat, size + 1).await?;
         let page = &rows[..rows.len().min(size as usize)];
-        let summaries = page.iter().filter_map(|(_, log)| Some(History::decode(log).ok()?.table().summary()));
+        let clock = ReadyClock { length: self.ready_timeout, ends_at: None };
+        let readable = page.iter().filter_map(|(_, log)| ddz_stored::read_table(log).ok());
+        let summaries = readable.map(|(history, _)| render::summary(history.table(), clock));
         Ok(v1::ListTablesResponse {
             tables: summaries.map(|table| v1::Table { last_result: None, ..table }).collect(),
             next_page_token: page
@@ -154,6 +120,13 @@ impl Operations {
                 .filter(|_| rows.len() > page.len())
                 .map_or_else(String::new, |(id, _)| id.to_string()),
         })
+    }
+
+    pub(super) async fn finished_game(&self, game_id: &str) -> Result<v1::GameRecord, Refusal> {
+        let id = Uuid::try_parse(game_id.trim()).map_err(|_| refusals::game_not_found())?;
+        let bytes = games::find(&self.pool, id).await?.ok_or_else(refusals::game_not_found)?;
+        let game = ddz_stored::read_game(&bytes);
+        Ok(render::record(&game.map_err(|error| refusals::internal(format!("cannot read game {id}: {error}")))?))
     }
 }
 

@@ -15,15 +15,15 @@ use tokio_stream::StreamExt;
 use tonic::{Status, Streaming};
 use uuid::Uuid;
 
+use super::destination::Destination;
 use super::inbound::Inbound;
-use super::lobby::{Arrival, Destination, Identity};
+use super::lobby::{Arrival, Identity};
+use super::operations::Operations;
 use super::streams::StreamPermit;
-use super::{Operations, Origin, counted};
-use crate::account::Caller;
-use crate::cluster::{Feed, Visit};
+use crate::account::{Caller, Origin, counted};
+use crate::cluster::{EventStream, Visit};
 use crate::host::Batch;
-use crate::store::tickets;
-use crate::{refusals, text};
+use crate::{refusals, render, text};
 
 struct Session {
     operations: Arc<Operations>,
@@ -31,35 +31,35 @@ struct Session {
     slot: StreamSlot,
     inbound: Inbound,
     identity: Option<Identity>,
-    seat: Option<Seat>,
+    table: Option<Following>,
     /// Ends a stream that stays away from any table.
     idle: Option<Pin<Box<Sleep>>>,
 }
 
-/// The stream's place at a table, as a player or a spectator.
-struct Seat {
+/// The table that a stream follows, as a player or a spectator.
+struct Following {
     visit: Visit,
-    feed: Feed,
+    events: EventStream,
     _permit: StreamPermit,
     sent: i64,
-    until: Until,
+    end: End,
 }
 
-/// How far a table's events go on.
+/// Where a stream's events from a table end.
 #[derive(Clone, Copy, PartialEq)]
-enum Until {
-    /// Requests are still being taken.
-    Told,
+enum End {
+    /// Nowhere yet: requests are still being taken.
+    Open,
     /// The player has left, and this event of theirs must go out before any further request is taken.
-    Left(i64),
-    Seq(i64),
-    SettledAfter(i64),
+    AtLeave(i64),
+    AtSeq(i64),
+    AtSettlementAfter(i64),
 }
 
 enum Step {
     Events(Option<Result<Batch, Refusal>>),
     Request(Option<Result<v1::PlayRequest, Status>>),
-    End(Refusal),
+    Abort(Refusal),
 }
 
 pub(super) fn serve(
@@ -70,14 +70,14 @@ pub(super) fn serve(
 ) -> BoxStream<'static, Result<v1::PlayResponse, Status>> {
     let node = operations.node.clone();
     let inbound = Inbound::new(requests);
-    let mut session = Session { operations, origin, slot, inbound, identity: None, seat: None, idle: None };
+    let mut session = Session { operations, origin, slot, inbound, identity: None, table: None, idle: None };
     Box::pin(try_stream! {
         let mut draining = pin!(node.draining());
         loop {
             let step = tokio::select! {
                 biased;
                 step = session.next_step() => step,
-                () = &mut draining => Step::End(refusals::handing_over()),
+                () = &mut draining => Step::Abort(refusals::handing_over()),
             };
             match step {
                 Step::Events(batch) => {
@@ -90,7 +90,7 @@ pub(super) fn serve(
                 Step::Request(None) => {
                     Box::pin(session.wind_down()).await.map_err(|refusal| session.origin.status(&refusal))?;
                 }
-                Step::End(refusal) => Err(session.origin.status(&refusal))?,
+                Step::Abort(refusal) => Err(session.origin.status(&refusal))?,
             }
             if session.is_over() {
                 break;
@@ -102,50 +102,51 @@ pub(super) fn serve(
 impl Session {
     /// Safe to cancel.
     async fn next_step(&mut self) -> Step {
-        let Some(seat) = &mut self.seat else {
-            let patience = self.operations.shared.config.join_timeout;
+        let Some(table) = &mut self.table else {
+            let patience = self.operations.join_timeout;
             return tokio::select! {
                 request = self.inbound.next() => Step::Request(request),
                 () = self.idle.get_or_insert_with(|| Box::pin(sleep(patience))) => {
-                    Step::End(refusals::limit("join-timeout", format_args!("{patience:?}")))
+                    Step::Abort(refusals::limit("join-timeout", format_args!("{patience:?}")))
                 }
             };
         };
         tokio::select! {
             biased;
-            batch = seat.feed.next() => Step::Events(batch),
-            request = self.inbound.next(), if seat.until == Until::Told => Step::Request(request),
+            batch = table.events.next() => Step::Events(batch),
+            request = self.inbound.next(), if table.end == End::Open => Step::Request(request),
         }
     }
 
     fn is_over(&self) -> bool {
-        self.seat.is_none() && self.inbound.is_finished()
+        self.table.is_none() && self.inbound.is_finished()
     }
 
     /// The events of a batch that the client gets.
     async fn take_events(&mut self, batch: Option<Result<Batch, Refusal>>) -> Result<Vec<v1::Event>, Refusal> {
-        let Some(seat) = &mut self.seat else { return Ok(Vec::new()) };
+        let Some(table) = &mut self.table else { return Ok(Vec::new()) };
         let Batch { mut events, mut last } = match batch {
             Some(Ok(batch)) => batch,
-            Some(Err(refusal)) if !matches!(seat.until, Until::Left(_)) => return Err(refusal),
+            Some(Err(refusal)) if !matches!(table.end, End::AtLeave(_)) => return Err(refusal),
             // After a takeover, one who has left cannot get back in for their own `left`.
             _ => Batch { events: Vec::new(), last: true },
         };
-        let ends = |event: &v1::Event| match seat.until {
-            Until::Seq(seq) | Until::Left(seq) => event.seq >= seq,
-            Until::SettledAfter(seq) => event.seq > seq && matches!(event.kind, Some(Kind::Settled(_))),
-            Until::Told => false,
+        let ends = |event: &v1::Event| match table.end {
+            End::AtSeq(seq) | End::AtLeave(seq) => event.seq >= seq,
+            End::AtSettlementAfter(seq) => event.seq > seq && matches!(event.kind, Some(Kind::Settled(_))),
+            End::Open => false,
         };
         if let Some(position) = events.iter().position(ends) {
             events.truncate(position + 1);
             last = true;
         }
-        seat.sent = events.last().map_or(seat.sent, |event| event.seq);
-        // A quick match that somebody leaves before its first deal never starts.
+        table.sent = events.last().map_or(table.sent, |event| event.seq);
+        // A table that somebody leaves before its first deal may no longer start by itself.
         let called_off = |event: &v1::Event| matches!(event.kind, Some(Kind::Left(left)) if !left.mid_game);
         if last {
-            self.seat = None;
-        } else if matches!(seat.until, Until::SettledAfter(seq) if seat.sent > seq) && events.iter().any(called_off) {
+            self.table = None;
+        } else if matches!(table.end, End::AtSettlementAfter(seq) if table.sent > seq) && events.iter().any(called_off)
+        {
             Box::pin(self.wind_down()).await?;
         }
         Ok(events)
@@ -153,14 +154,14 @@ impl Session {
 
     /// Decides where the events end, now that the client has no more to say.
     async fn wind_down(&mut self) -> Result<(), Refusal> {
-        let Some(seat) = &mut self.seat else { return Ok(()) };
-        let state = self.operations.router.look(&seat.visit, None).await?;
-        if state.table.is_some_and(|table| table.phase() != v1::Phase::Waiting || table.starts_at.is_some()) {
-            seat.until = Until::SettledAfter(state.seq);
-        } else if seat.sent < state.seq {
-            seat.until = Until::Seq(state.seq);
+        let Some(table) = &mut self.table else { return Ok(()) };
+        let state = self.operations.router.look(&table.visit, None).await?;
+        if state.table.is_some_and(|room| room.phase() != v1::Phase::Waiting || room.starts_at.is_some()) {
+            table.end = End::AtSettlementAfter(state.seq);
+        } else if table.sent < state.seq {
+            table.end = End::AtSeq(state.seq);
         } else {
-            self.seat = None;
+            self.table = None;
         }
         Ok(())
     }
@@ -184,28 +185,28 @@ impl Session {
         let player = claimed.as_ref().and_then(|caller| Some(caller.as_ref().ok()?.id));
         operations.limits.request(self.origin.address, player).inspect_err(|_| self.inbound.slow_down())?;
         let leaving = matches!(request.request, Some(Request::Leave(_)));
-        let seat = match (&request.request, &mut self.seat) {
+        let table = match (&request.request, &mut self.table) {
             (Some(Request::Join(join)), _) => return Box::pin(self.join(join, player, claimed)).await,
             (Some(Request::Ping(_)), _) => {
-                return Ok(Response::Pong(v1::Pong { server_time: Some(std::time::SystemTime::now().into()) }));
+                return Ok(Response::Pong(v1::Pong { server_time: render::server_time() }));
             }
             (None, _) => return Err(refusals::empty_request()),
             (_, None) if leaving => return Ok(Response::Accepted(v1::Accepted::default())),
             (_, None) => return Err(refusals::not_joined()),
-            (_, Some(seat)) => seat,
+            (_, Some(table)) => table,
         };
-        seat.visit.caller.check_fresh()?;
+        table.visit.caller.check_fresh()?;
         if matches!(request.request, Some(Request::Hint(_))) {
-            return Box::pin(operations.hint(&seat.visit)).await.map(Response::Hint);
+            return Box::pin(operations.hint(&table.visit)).await.map(Response::Hint);
         }
-        let seq = match operations.command(&self.origin, &seat.visit, request).await {
+        let seq = match operations.command(&self.origin, &table.visit, request).await {
             Ok(seq) if leaving => {
-                seat.until = Until::Left(seq);
+                table.end = End::AtLeave(seq);
                 seq
             }
             // A spectator has no seat to give up.
             Err(refusal) if leaving && refusal == refusals::not_at_table() => {
-                self.seat.take().map_or(0, |seat| seat.sent)
+                self.table.take().map_or(0, |table| table.sent)
             }
             answer => answer?,
         };
@@ -223,17 +224,12 @@ impl Session {
         let who = operations.joiner(&self.origin, join, claimed).await?;
         // Whatever can refuse the join comes before a seat is taken.
         let permit = operations.streams.open(who.caller.id)?;
-        if let (Destination::Existing { place, watch: false }, 1..) = (&destination, join.after_seq) {
-            let latest = operations.router.look(&place.visit(who.caller.clone()), None).await?.seq;
-            if join.after_seq > latest {
-                return Err(refusals::seq_ahead(latest as u64));
-            }
-        }
         let queues = matches!(destination, Destination::QuickMatch { .. });
         let cancelling = async {
-            self.inbound.leave_requested().await;
+            // A broken stream ends only its own wait, and leaves the player's other devices in the queue.
+            let leaves = self.inbound.leave_or_break().await;
             // Without a ticket, it is either still being made or has turned into a seat.
-            while tickets::cancel(&operations.shared.pool, who.caller.id, None).await != Ok(true) {
+            while leaves && operations.matchmaker.cancel(who.caller.id).await != Ok(true) {
                 sleep(Duration::from_millis(50)).await;
             }
             refusals::cancelled()
@@ -243,20 +239,22 @@ impl Session {
             arrival = operations.arrive(&who, destination) => arrival?,
             cancelled = cancelling, if queues => return Err(cancelled),
         };
-        let feed = operations.router.follow(visit.clone(), join.after_seq).await?;
-        self.seat = Some(Seat { visit, feed, _permit: permit, sent: join.after_seq, until: Until::Told });
+        let events = operations.router.follow(visit.clone(), join.after_seq).await?;
+        // A client that is ahead of the table has had none of its events, and gets a snapshot.
+        let sent = if join.after_seq > seq { 0 } else { join.after_seq };
+        self.table = Some(Following { visit, events, _permit: permit, sent, end: End::Open });
         self.slot.release();
         (self.identity, self.idle) = (Some(who.clone()), None);
         Ok(Response::Joined(Box::new(v1::Joined {
             table_id: table.table_id.clone(),
             code: table.code.clone(),
             seat,
-            player: Some(who.person.as_ref().into()),
+            player: Some(render::person(&who.person)),
             token: who.caller.token.to_string(),
             commitment: table.commitment.clone(),
             table: Some(table),
             seq,
-            server_time: Some(std::time::SystemTime::now().into()),
+            server_time: render::server_time(),
         })))
     }
 }

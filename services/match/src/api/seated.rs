@@ -6,7 +6,8 @@ use ddz_proto::v1::{self, play_request::Request};
 use ddz_wire::{Reason, Refusal, decode};
 use tracing::Instrument;
 
-use super::{Operations, Origin};
+use super::operations::Operations;
+use crate::account::Origin;
 use crate::cluster::Visit;
 use crate::refusals;
 
@@ -43,7 +44,7 @@ impl Operations {
             (_, turn) => {
                 // The refusal of a view might quote a hand, so only its reason is logged.
                 let known = decode::view(&view).map_err(|refusal| refusals::internal(refusal.reason().name()))?;
-                Ok(v1::GetHintResponse { actions: self.shared.bots.suggest(&known, view).await, turn })
+                Ok(v1::GetHintResponse { actions: self.bots.suggest(&known, view).await, turn })
             }
         }
     }

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use crate::refusals;
 
-pub(super) struct OpenStreams {
+pub(crate) struct OpenStreams {
     counts: Mutex<HashMap<Uuid, usize>>,
     most: usize,
 }
@@ -26,7 +26,7 @@ impl OpenStreams {
         Self { counts: Mutex::default(), most }
     }
 
-    pub fn open(self: &Arc<Self>, player: Uuid) -> Result<StreamPermit, Refusal> {
+    pub(super) fn open(self: &Arc<Self>, player: Uuid) -> Result<StreamPermit, Refusal> {
         self.change(player, |count| (count < self.most).then_some(count + 1))
             .map(|()| StreamPermit { streams: self.clone(), player })
             .ok_or_else(|| refusals::limit("max-streams-per-player", self.most))

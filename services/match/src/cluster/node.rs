@@ -9,45 +9,51 @@ use tokio_util::sync::{CancellationToken, WaitForCancellationFuture};
 use tokio_util::task::TaskTracker;
 use uuid::Uuid;
 
-use super::Term;
-use super::connections::Connections;
-use super::term::{LEASE, RENEW_EVERY};
-use crate::host::Shared;
+use crate::host::{LEASE, Lease, OwnedTables, Setup};
 use crate::refusals;
-use crate::store::nodes;
+use crate::store::{Connections, nodes};
 
+const RENEW_EVERY: Duration = Duration::from_millis(500);
 const RETRY_EVERY: Duration = Duration::from_millis(250);
 const LONGEST_FLUSH: Duration = Duration::from_secs(2);
 
 /// This process as a replica. It holds one lease after another, each under a fresh id.
 pub(crate) struct Node {
-    pub shared: Arc<Shared>,
-    pub connections: Connections,
     address: String,
-    term: Mutex<Option<Arc<Term>>>,
+    connections: Connections,
+    setup: Arc<Setup>,
+    tables: Mutex<Option<Arc<OwnedTables>>>,
     draining: CancellationToken,
     tasks: TaskTracker,
 }
 
 impl Node {
-    pub async fn start(shared: Shared, address: String) -> anyhow::Result<Arc<Self>> {
+    pub async fn start(address: String, connections: Connections, setup: Setup) -> anyhow::Result<Arc<Self>> {
         let node = Arc::new(Self {
-            connections: Connections::open(&shared.pool).await?,
-            shared: Arc::new(shared),
             address,
-            term: Mutex::default(),
+            connections,
+            setup: Arc::new(setup),
+            tables: Mutex::default(),
             draining: CancellationToken::new(),
             tasks: TaskTracker::new(),
         });
-        let first = node.begin_term(Uuid::new_v4(), &[]).await.context("cannot take a lease")?;
+        let first = node.take_lease(None).await.context("cannot take a lease")?;
         node.tasks.spawn(node.clone().hold_leases(first));
         Ok(node)
     }
 
-    /// The current term, if its lease has not run out.
-    pub fn term(&self) -> Result<Arc<Term>, Refusal> {
-        let term = lock(&self.term).clone();
-        term.filter(|term| term.is_valid()).ok_or_else(Refusal::unavailable)
+    /// The tables under the current lease, if that has not run out.
+    pub fn tables(&self) -> Option<Arc<OwnedTables>> {
+        lock(&self.tables).clone().filter(|tables| tables.lease.is_valid())
+    }
+
+    pub fn lease_id(&self) -> Option<Uuid> {
+        self.tables().map(|tables| tables.lease.id)
+    }
+
+    /// Whether a move could be stored now.
+    pub fn can_store(&self) -> bool {
+        self.tables().is_some() && self.connections.can_write()
     }
 
     pub fn check_not_draining(&self) -> Result<(), Refusal> {
@@ -68,45 +74,43 @@ impl Node {
         self.tasks.wait().await;
     }
 
-    async fn begin_term(&self, id: Uuid, former: &[Uuid]) -> sqlx::Result<Arc<Term>> {
-        let asked_at = Instant::now();
-        nodes::register(self.connections.lease.pool(), id, former, &self.address, LEASE).await?;
-        let term = Term::begin(
-            id,
-            self.shared.clone(),
-            &self.connections,
-            asked_at,
-            !former.is_empty(),
-            self.draining.child_token(),
-        );
-        *lock(&self.term) = Some(term.clone());
-        Ok(term)
+    /// Takes a new lease, in place of the `former` one that trouble has ended.
+    async fn take_lease(&self, former: Option<Uuid>) -> sqlx::Result<Arc<OwnedTables>> {
+        let (id, asked_at) = (Uuid::new_v4(), Instant::now());
+        nodes::register(self.connections.lease.pool(), id, former.as_slice(), &self.address, LEASE).await?;
+        let lease = Arc::new(Lease::new(id, asked_at, self.draining.child_token()));
+        if former.is_some() {
+            lease.note_trouble();
+        }
+        let tables = OwnedTables::start(lease, self.setup.clone(), &self.connections);
+        *lock(&self.tables) = Some(tables.clone());
+        Ok(tables)
     }
 
-    async fn hold_leases(self: Arc<Self>, mut term: Arc<Term>) {
+    async fn hold_leases(self: Arc<Self>, mut tables: Arc<OwnedTables>) {
         loop {
             tokio::select! {
-                reason = self.keep_renewing(&term) => term.end(reason),
-                () = term.ended() => {}
+                reason = self.keep_renewing(&tables.lease) => tables.lease.end(reason),
+                () = tables.lease.ended() => {}
             }
             // Writes still under way are safe either way, but letting them finish spares their callers a retry.
-            _ = timeout(LONGEST_FLUSH, term.flushed()).await;
-            match self.draining.run_until_cancelled(self.succeed(term.id)).await {
-                Some(next) => term = next,
+            _ = timeout(LONGEST_FLUSH, tables.stopped()).await;
+            match self.draining.run_until_cancelled(self.take_next_lease(tables.lease.id)).await {
+                Some(next) => tables = next,
                 None => break,
             }
-            tracing::info!(node = %term.id, "took a new lease");
+            tracing::info!(node = %tables.lease.id, "took a new lease");
         }
-        match timeout(LONGEST_FLUSH, nodes::resign(self.connections.lease.pool(), term.id)).await {
+        match timeout(LONGEST_FLUSH, nodes::resign(self.connections.lease.pool(), tables.lease.id)).await {
             Ok(Ok(())) => tracing::info!("handed the tables over"),
             _ => tracing::warn!("could not hand the tables over; they move when the lease runs out"),
         }
     }
 
-    /// Takes the next lease, however long Postgres is away.
-    async fn succeed(&self, former: Uuid) -> Arc<Term> {
+    /// Keeps trying, however long Postgres is away.
+    async fn take_next_lease(&self, former: Uuid) -> Arc<OwnedTables> {
         loop {
-            match self.begin_term(Uuid::new_v4(), &[former]).await {
+            match self.take_lease(Some(former)).await {
                 Ok(next) => return next,
                 Err(_) => sleep(RETRY_EVERY).await,
             }
@@ -114,22 +118,22 @@ impl Node {
     }
 
     /// Gives the reason when the lease can be kept no longer.
-    async fn keep_renewing(&self, term: &Term) -> &'static str {
+    async fn keep_renewing(&self, lease: &Lease) -> &'static str {
         let connection = self.connections.lease.pool();
         loop {
             sleep(RENEW_EVERY).await;
             let asked_at = Instant::now();
             let renewal = async {
-                match nodes::renew(connection, term.id, LEASE).await {
+                match nodes::renew(connection, lease.id, LEASE).await {
                     Ok(held) => Ok(held),
                     Err(_) => {
-                        term.note_trouble();
-                        nodes::renew(connection, term.id, LEASE).await
+                        lease.note_trouble();
+                        nodes::renew(connection, lease.id, LEASE).await
                     }
                 }
             };
-            match timeout_at(term.expires_at(), renewal).await {
-                Ok(Ok(true)) => term.renewed(asked_at),
+            match timeout_at(lease.expires_at(), renewal).await {
+                Ok(Ok(true)) => lease.renewed(asked_at),
                 Ok(Ok(false)) => return "another replica has ended the lease",
                 Ok(Err(_)) | Err(_) => return "the lease cannot be renewed",
             }

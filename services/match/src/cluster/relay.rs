@@ -3,62 +3,38 @@
 use std::sync::Arc;
 
 use async_stream::stream;
-use ddz_proto::internal::{self, call_request, call_response, relay_service_server::RelayService};
+use ddz_proto::internal::{self, call_response, relay_service_server::RelayService};
 use ddz_wire::Refusal;
 use futures_util::stream::BoxStream;
-use tonic::{Code, Request, Response, Status};
+use tonic::{Request, Response, Status};
 use uuid::Uuid;
 
-use super::Node;
+use super::calls::{self, Failure, MOVED};
+use super::node::Node;
 use crate::account::Tokens;
-use crate::host::{Batch, Failure, Shared, TableHandle, Visitor};
-use crate::table::{Command, Person};
-use crate::{command, refusals};
-
-/// The code that says "not here, and nothing was done".
-pub(super) const MOVED: Code = Code::Aborted;
+use crate::host::{Access, Batch, TableHandle};
+use crate::refusals;
 
 /// Serves this replica's tables to the others.
 #[derive(Clone)]
 pub struct Relay {
     node: Arc<Node>,
     tokens: Tokens,
+    max_chat_length: usize,
 }
 
 impl Relay {
-    pub(crate) fn new(node: Arc<Node>, tokens: Tokens) -> Self {
-        Self { node, tokens }
+    pub(crate) fn new(node: Arc<Node>, tokens: Tokens, max_chat_length: usize) -> Self {
+        Self { node, tokens, max_chat_length }
     }
 
-    fn admit(&self, visit: Option<internal::Visit>) -> Result<(TableHandle, Visitor), Failure> {
+    fn admit(&self, visit: Option<internal::Visit>) -> Result<(TableHandle, Access), Failure> {
         let visit = visit.unwrap_or_default();
         let player = self.tokens.verify(&visit.token)?.id;
         let table = Uuid::try_parse(&visit.table_id).map_err(|_| refusals::table_not_found())?;
-        let handle = self.node.term().ok().and_then(|term| term.table(table)).ok_or(Failure::Moved)?;
-        Ok((handle, Visitor { player, invited: visit.invited }))
+        let handle = self.node.tables().and_then(|owned| owned.get(table)).ok_or(Failure::Moved)?;
+        Ok((handle, Access { player, invited: visit.invited }))
     }
-}
-
-/// Runs a call at a table that this replica owns.
-pub(super) async fn execute(
-    shared: &Shared,
-    table: &TableHandle,
-    visitor: Visitor,
-    call: &call_request::Command,
-) -> Result<call_response::Result, Failure> {
-    let command = match call {
-        call_request::Command::Look(_) => return Ok(call_response::Result::State(Box::new(table.look(visitor)?))),
-        call_request::Command::Play(request) => {
-            let command = command::parse(request, &shared.config)?;
-            return table.command(visitor, command).await.map(|seq| call_response::Result::Seq(seq as i64));
-        }
-        call_request::Command::Sit(player) => {
-            let name = player.name.as_str().into();
-            Command::Sit(Arc::new(Person { id: visitor.player, name, registered: player.registered }))
-        }
-    };
-    table.command(visitor, command).await?;
-    Ok(call_response::Result::State(Box::new(table.look(visitor)?)))
 }
 
 /// A refusal travels in the reply, with both its languages.
@@ -74,10 +50,10 @@ impl RelayService for Relay {
     async fn call(&self, request: Request<internal::CallRequest>) -> Result<Response<internal::CallResponse>, Status> {
         let internal::CallRequest { visit, command } = request.into_inner();
         let answer = async {
-            let (table, visitor) = self.admit(visit)?;
+            let (table, access) = self.admit(visit)?;
             // A command from a later release, during a rolling upgrade.
             let command = command.ok_or_else(Refusal::unavailable)?;
-            execute(&self.node.shared, &table, visitor, &command).await
+            calls::execute(&table, access, &command, self.max_chat_length).await
         };
         let result = answer.await.or_else(|failure| refusal_or_moved(failure).map(call_response::Result::Refused))?;
         Ok(Response::new(internal::CallResponse { result: Some(result) }))
@@ -87,7 +63,7 @@ impl RelayService for Relay {
 
     async fn follow(&self, request: Request<internal::FollowRequest>) -> Result<Response<Self::FollowStream>, Status> {
         let internal::FollowRequest { visit, after_seq } = request.into_inner();
-        let subscribed = self.admit(visit).and_then(|(table, visitor)| table.subscribe(visitor, after_seq as u64));
+        let subscribed = self.admit(visit).and_then(|(table, access)| calls::subscribe(&table, access, after_seq));
         let (subscription, refused) = match subscribed {
             Ok(subscription) => (Some(subscription), None),
             Err(failure) => (None, Some(refusal_or_moved(failure)?)),

@@ -10,14 +10,15 @@ use ddz_proto::v1;
 use ddz_runtime::{Secrets, internal::Channel, lock};
 use ddz_wire::Refusal;
 use futures_util::stream::BoxStream;
+use sqlx::PgPool;
 use tokio::time::{Instant, sleep, timeout};
 use tonic::Streaming;
 use uuid::Uuid;
 
-use super::term::LEASE;
-use super::{Node, relay};
+use super::calls::{self, Failure, MOVED};
+use super::node::Node;
 use crate::account::Caller;
-use crate::host::{Batch, Failure, Subscription, TableHandle, Visitor};
+use crate::host::{Access, Batch, LEASE, Subscription, TableHandle};
 use crate::refusals;
 use crate::store::tables;
 
@@ -33,7 +34,7 @@ type Peer = RelayServiceClient<Channel>;
 type Dial = Arc<tokio::sync::OnceCell<Option<Peer>>>;
 
 /// A table's events for one viewer. It follows the table from owner to owner, and ends after the last batch.
-pub(crate) type Feed = BoxStream<'static, Result<Batch, Refusal>>;
+pub(crate) type EventStream = BoxStream<'static, Result<Batch, Refusal>>;
 
 /// Who comes to which table.
 #[derive(Clone)]
@@ -45,8 +46,8 @@ pub(crate) struct Visit {
 }
 
 impl Visit {
-    fn visitor(&self) -> Visitor {
-        Visitor { player: self.caller.id, invited: self.invited }
+    fn access(&self) -> Access {
+        Access { player: self.caller.id, invited: self.invited }
     }
 
     fn relayed(&self) -> Option<internal::Visit> {
@@ -57,7 +58,9 @@ impl Visit {
 
 pub(crate) struct Router {
     node: Arc<Node>,
+    pool: PgPool,
     secrets: Secrets,
+    max_chat_length: usize,
     /// Where tables were last found. A wrong entry costs one failed call.
     routes: Mutex<HashMap<Uuid, Arc<str>>>,
     peers: Mutex<HashMap<Arc<str>, Dial>>,
@@ -74,8 +77,8 @@ enum Source {
 }
 
 impl Router {
-    pub fn new(node: Arc<Node>, secrets: Secrets) -> Self {
-        Self { node, secrets, routes: Mutex::default(), peers: Mutex::default() }
+    pub fn new(node: Arc<Node>, pool: PgPool, secrets: Secrets, max_chat_length: usize) -> Self {
+        Self { node, pool, secrets, max_chat_length, routes: Mutex::default(), peers: Mutex::default() }
     }
 
     /// Gives a seated player's request to the table, and returns the seq that answers it.
@@ -95,7 +98,7 @@ impl Router {
         }
     }
 
-    pub async fn follow(self: &Arc<Self>, visit: Visit, after_seq: i64) -> Result<Feed, Refusal> {
+    pub async fn follow(self: &Arc<Self>, visit: Visit, after_seq: i64) -> Result<EventStream, Refusal> {
         let mut source = self.subscribe(&visit, after_seq).await?;
         let (router, mut seq) = (self.clone(), after_seq);
         Ok(Box::pin(try_stream! {
@@ -118,7 +121,7 @@ impl Router {
         let mut search = Search::new(self, visit.table);
         loop {
             let answer = match search.owner().await? {
-                Owner::Here(table) => relay::execute(&self.node.shared, &table, visit.visitor(), command).await,
+                Owner::Here(table) => calls::execute(&table, visit.access(), command, self.max_chat_length).await,
                 Owner::There(peer) => Box::pin(self.forward(*peer, visit, command)).await,
             };
             match answer {
@@ -141,7 +144,7 @@ impl Router {
                 call_response::Result::Refused(refused) => Err(Failure::Refused(refused.into())),
                 result => Ok(result),
             },
-            Ok(Err(status)) if status.code() == relay::MOVED => Err(Failure::Moved),
+            Ok(Err(status)) if status.code() == MOVED => Err(Failure::Moved),
             _ => {
                 self.forget_peer(visit.table);
                 Err(if is_safe_to_repeat(command) { Failure::Moved } else { Refusal::unavailable().into() })
@@ -153,7 +156,7 @@ impl Router {
         let mut search = Search::new(self, visit.table);
         loop {
             let source = match search.owner().await? {
-                Owner::Here(table) => table.subscribe(visit.visitor(), after_seq as u64).map(Source::Here),
+                Owner::Here(table) => calls::subscribe(&table, visit.access(), after_seq).map(Source::Here),
                 Owner::There(peer) => self.subscribe_at(*peer, visit, after_seq).await,
             };
             match source {
@@ -175,7 +178,7 @@ impl Router {
                 Some(refused) => Err(Failure::Refused(refused.into())),
                 None => Ok(Source::There(Box::new(stream))),
             },
-            Ok(Err(status)) if status.code() == relay::MOVED => Err(Failure::Moved),
+            Ok(Err(status)) if status.code() == MOVED => Err(Failure::Moved),
             _ => {
                 self.forget_peer(visit.table);
                 Err(Failure::Moved)
@@ -189,9 +192,8 @@ impl Router {
         let address = match known {
             Some(address) => address,
             None => {
-                let owner =
-                    tables::owner(&self.node.shared.pool, table).await?.ok_or_else(refusals::table_not_found)?;
-                let own_id = self.node.term().ok().map(|term| term.id);
+                let owner = tables::owner(&self.pool, table).await?.ok_or_else(refusals::table_not_found)?;
+                let own_id = self.node.lease_id();
                 let Some(owner) = owner.filter(|owner| Some(owner.node) != own_id) else { return Ok(None) };
                 let mut routes = lock(&self.routes);
                 if routes.len() >= MOST_ROUTES {
@@ -230,7 +232,7 @@ fn is_safe_to_repeat(command: &call_request::Command) -> bool {
     }
 }
 
-/// The hunt for one table's owner.
+/// The search for one table's owner.
 struct Search<'a> {
     router: &'a Router,
     table: Uuid,
@@ -246,7 +248,7 @@ impl<'a> Search<'a> {
     async fn owner(&mut self) -> Result<Owner, Refusal> {
         loop {
             self.router.node.check_not_draining()?;
-            if let Some(table) = self.router.node.term().ok().and_then(|term| term.table(self.table)) {
+            if let Some(table) = self.router.node.tables().and_then(|owned| owned.get(self.table)) {
                 return Ok(Owner::Here(table));
             }
             if let Some(peer) = Box::pin(self.router.find_peer(self.table)).await? {

@@ -4,12 +4,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use ddz_runtime::lock;
-use ddz_wire::Refusal;
 use tokio::sync::Notify;
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use crate::refusals;
+use super::error::HostError;
 
 /// A reload or a handover is over before anyone is told.
 const AFTER_STREAM: Duration = Duration::from_secs(2);
@@ -17,13 +16,13 @@ const AFTER_STREAM: Duration = Duration::from_secs(2);
 const AFTER_CALL: Duration = Duration::from_secs(30);
 
 pub(super) struct Attendance {
-    visitors: Mutex<Vec<Visitor>>,
+    attendees: Mutex<Vec<Attendee>>,
     max_spectators: usize,
     /// Rung when somebody's presence may have changed.
     pub changed: Notify,
 }
 
-struct Visitor {
+struct Attendee {
     player: Uuid,
     streams: usize,
     /// When they count as gone if they have no stream.
@@ -39,16 +38,16 @@ pub(super) struct Attending {
 
 impl Attendance {
     pub fn new(max_spectators: usize) -> Self {
-        Self { visitors: Mutex::default(), max_spectators, changed: Notify::new() }
+        Self { attendees: Mutex::default(), max_spectators, changed: Notify::new() }
     }
 
-    pub fn attend(self: &Arc<Self>, player: Uuid, seated: bool) -> Result<Attending, Refusal> {
-        let mut visitors = self.visitors();
-        let watching = visitors.iter().filter(|visitor| !visitor.seated && visitor.player != player).count();
+    pub fn attend(self: &Arc<Self>, player: Uuid, seated: bool) -> Result<Attending, HostError> {
+        let mut attendees = self.attendees();
+        let watching = attendees.iter().filter(|attendee| !attendee.seated && attendee.player != player).count();
         if !seated && watching >= self.max_spectators {
-            return Err(refusals::limit("max-spectators", self.max_spectators));
+            return Err(HostError::TooManySpectators(self.max_spectators));
         }
-        entry(&mut visitors, player).streams += 1;
+        entry(&mut attendees, player).streams += 1;
         if seated {
             self.changed.notify_one();
         }
@@ -58,64 +57,67 @@ impl Attendance {
     /// Notes a call from a seated player.
     pub fn note_call(&self, player: Uuid) {
         let now = Instant::now();
-        if let Some(visitor) = self.visitors().iter_mut().find(|visitor| visitor.player == player) {
-            if visitor.streams == 0 && visitor.present_until <= now {
+        if let Some(attendee) = self.attendees().iter_mut().find(|attendee| attendee.player == player) {
+            if attendee.streams == 0 && attendee.present_until <= now {
                 self.changed.notify_one();
             }
-            visitor.present_until = now + AFTER_CALL;
+            attendee.present_until = now + AFTER_CALL;
         }
     }
 
     /// Records who holds a seat, each with whether they are known to be offline.
     pub fn seat(&self, people: impl Iterator<Item = (Uuid, bool)>) {
-        let mut visitors = self.visitors();
+        let mut attendees = self.attendees();
         let before: Vec<Uuid> =
-            visitors.iter().filter(|visitor| visitor.seated).map(|visitor| visitor.player).collect();
-        visitors.iter_mut().for_each(|visitor| visitor.seated = false);
+            attendees.iter().filter(|attendee| attendee.seated).map(|attendee| attendee.player).collect();
+        attendees.iter_mut().for_each(|attendee| attendee.seated = false);
         for (player, offline) in people {
-            let visitor = entry(&mut visitors, player);
-            visitor.seated = true;
+            let attendee = entry(&mut attendees, player);
+            attendee.seated = true;
             if !offline && !before.contains(&player) {
-                visitor.present_until = Instant::now() + AFTER_CALL;
+                attendee.present_until = Instant::now() + AFTER_CALL;
             }
         }
-        visitors.retain(Visitor::matters);
+        attendees.retain(Attendee::matters);
     }
 
     /// When the player went or will go offline; `None` while they have a stream.
     pub fn gone_at(&self, player: Uuid) -> Option<Instant> {
-        let visitors = self.visitors();
-        visitors.iter().find(|visitor| visitor.player == player && visitor.streams == 0).map(|away| away.present_until)
+        let attendees = self.attendees();
+        attendees
+            .iter()
+            .find(|attendee| attendee.player == player && attendee.streams == 0)
+            .map(|away| away.present_until)
     }
 
-    fn visitors(&self) -> MutexGuard<'_, Vec<Visitor>> {
-        lock(&self.visitors)
+    fn attendees(&self) -> MutexGuard<'_, Vec<Attendee>> {
+        lock(&self.attendees)
     }
 }
 
-impl Visitor {
+impl Attendee {
     fn matters(&self) -> bool {
         self.seated || self.streams > 0
     }
 }
 
-fn entry(visitors: &mut Vec<Visitor>, player: Uuid) -> &mut Visitor {
-    let index = visitors.iter().position(|visitor| visitor.player == player).unwrap_or_else(|| {
-        visitors.push(Visitor { player, streams: 0, present_until: Instant::now(), seated: false });
-        visitors.len() - 1
+fn entry(attendees: &mut Vec<Attendee>, player: Uuid) -> &mut Attendee {
+    let index = attendees.iter().position(|attendee| attendee.player == player).unwrap_or_else(|| {
+        attendees.push(Attendee { player, streams: 0, present_until: Instant::now(), seated: false });
+        attendees.len() - 1
     });
-    &mut visitors[index]
+    &mut attendees[index]
 }
 
 impl Drop for Attending {
     fn drop(&mut self) {
-        let mut visitors = self.attendance.visitors();
-        let visitor = entry(&mut visitors, self.player);
-        visitor.streams -= 1;
-        visitor.present_until = Instant::now() + AFTER_STREAM;
-        if visitor.seated {
+        let mut attendees = self.attendance.attendees();
+        let attendee = entry(&mut attendees, self.player);
+        attendee.streams -= 1;
+        attendee.present_until = Instant::now() + AFTER_STREAM;
+        if attendee.seated {
             self.attendance.changed.notify_one();
         }
-        visitors.retain(Visitor::matters);
+        attendees.retain(Attendee::matters);
     }
 }

@@ -8,7 +8,8 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until};
 
 use crate::store::WriteError;
-use crate::store::tables::{self, Write};
+use crate::store::tables::{self, Reseating, Write};
+use crate::wakeup::Waker;
 
 const LARGEST_BATCH: usize = 1000;
 /// The linger grows with the tables that could share a commit, so that a quiet replica answers at once.
@@ -16,21 +17,38 @@ const LINGER_PER_TABLE: Duration = Duration::from_micros(10);
 
 type Pending = (Write, oneshot::Sender<Result<(), WriteError>>);
 
-/// A handle on the task that writes. Each table holds one, and has at most one write waiting.
+/// Stores the tables' changes. Each table holds a clone, and has at most one write waiting.
+///
+/// Each lease has its own, so that no batch holds two writes for one table.
 #[derive(Clone)]
-pub(crate) struct Writer(mpsc::UnboundedSender<Pending>);
+pub(super) struct Writer {
+    queue: mpsc::UnboundedSender<Pending>,
+    pool: PgPool,
+    finished_games: Waker,
+}
 
 impl Writer {
-    pub fn start(pool: PgPool, longest_linger: Duration) -> Self {
-        let (sender, receiver) = mpsc::unbounded_channel();
-        tokio::spawn(run(pool, longest_linger, receiver));
-        Self(sender)
+    /// Moves go over the connection `moves`, and changes of seat over the shared `pool`.
+    pub fn start(moves: PgPool, pool: PgPool, longest_linger: Duration, finished_games: Waker) -> Self {
+        let (queue, receiver) = mpsc::unbounded_channel();
+        tokio::spawn(run(moves, longest_linger, receiver));
+        Self { queue, pool, finished_games }
     }
 
-    pub async fn append(&self, write: Write) -> Result<(), WriteError> {
-        let (reply, answer) = oneshot::channel();
-        self.0.send((write, reply)).map_err(|_| WriteError::Lost)?;
-        answer.await.unwrap_or(Err(WriteError::Lost))
+    pub async fn store(&self, write: Write, reseating: Option<&Reseating>) -> Result<(), WriteError> {
+        let settles = write.finished.is_some();
+        match reseating {
+            Some(reseating) => Box::pin(tables::reseat(&self.pool, &write, reseating)).await?,
+            None => {
+                let (reply, answer) = oneshot::channel();
+                self.queue.send((write, reply)).map_err(|_| WriteError::Lost)?;
+                answer.await.unwrap_or(Err(WriteError::Lost))?;
+            }
+        }
+        if settles {
+            self.finished_games.wake();
+        }
+        Ok(())
     }
 }
 

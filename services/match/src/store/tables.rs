@@ -1,12 +1,12 @@
 //! Tables, their owners and their seats.
 
 use ddz_runtime::database;
-use ddz_wire::Refusal;
+use ddz_stored::{LogWrite, write_game};
+use ddz_table::{FinishedGame, Room};
 use sqlx::PgPool;
 use uuid::Uuid;
 
-use super::{WriteError, ask};
-use crate::table::{Archive, History};
+use super::error::{Unavailable, WriteError, ask};
 
 /// The epoch of a table that has had one owner.
 pub(crate) const FIRST_EPOCH: i64 = 1;
@@ -17,11 +17,9 @@ pub(crate) struct Write {
     pub epoch: i64,
     pub from_seq: u64,
     pub to_seq: u64,
-    pub log: Vec<u8>,
-    /// Whether `log` takes the place of the stored one, rather than following it.
-    pub replaces: bool,
-    /// The game that these events settle.
-    pub finished: Option<Box<Archive>>,
+    pub log: LogWrite,
+    /// The game that these events settle. A trigger puts it in the feed.
+    pub finished: Option<Box<FinishedGame>>,
 }
 
 /// A change of who sits at a table, which is stored together with its [`Write`].
@@ -30,6 +28,24 @@ pub(crate) struct Reseating {
     pub unseated: Vec<Uuid>,
     pub has_free_seat: bool,
     pub closed: bool,
+}
+
+impl Reseating {
+    /// How the seats change in the step from `before` to `after`, if they do.
+    pub fn between(before: &Room, after: &Room) -> Option<Self> {
+        let only_at = |here: &Room, there: &Room| -> Vec<Uuid> {
+            here.people().map(|(player, ..)| player).filter(|&player| there.seat_of(player).is_none()).collect()
+        };
+        let new = Self {
+            seated: only_at(after, before),
+            unseated: only_at(before, after),
+            has_free_seat: after.free_seat().is_some(),
+            closed: after.closed,
+        };
+        let same_people = new.seated.is_empty() && new.unseated.is_empty();
+        let same_listing = new.has_free_seat == before.free_seat().is_some() && !new.closed;
+        (!same_people || !same_listing).then_some(new)
+    }
 }
 
 /// A table that has just been taken over.
@@ -49,10 +65,10 @@ pub(crate) struct Owner {
 pub(crate) async fn create(
     pool: &PgPool,
     owner: Uuid,
-    history: &History,
+    room: &Room,
+    log: &[u8],
     from_queue: bool,
 ) -> Result<bool, WriteError> {
-    let room = &history.table().room;
     let people: Vec<Uuid> = room.people().map(|(id, ..)| id).collect();
     let query = sqlx::query_scalar!(
         r#"WITH claimed AS (
@@ -75,7 +91,7 @@ pub(crate) async fn create(
         owner,
         FIRST_EPOCH,
         room.seq as i64,
-        history.encode(),
+        log,
         &people,
         from_queue,
     );
@@ -89,10 +105,10 @@ pub(crate) async fn append(pool: &PgPool, mut writes: Vec<&Write>) -> Result<Vec
     }
     // `width_bucket` finds a row's place in the sorted arrays. A join may be planned as a scan of every table.
     writes.sort_unstable_by_key(|write| write.table);
-    let logs = column(&writes, |write| write.log.as_slice());
+    let logs = column(&writes, |write| write.log.bytes.as_slice());
     let finished = writes.iter().filter_map(|write| write.finished.as_ref().map(|game| (write.table, game)));
     let (settling, games, records): (Vec<_>, Vec<_>, Vec<_>) =
-        finished.map(|(table, game)| (table, game.id(), game.encode())).collect();
+        finished.map(|(table, game)| (table, game.result.game_id, write_game(game))).collect();
     let query = sqlx::query_scalar!(
         r#"WITH written AS (
                UPDATE match.tables
@@ -106,9 +122,6 @@ pub(crate) async fn append(pool: &PgPool, mut writes: Vec<&Write>) -> Result<Vec
                INSERT INTO match.games (id, record)
                SELECT game_id, record FROM unnest($7::uuid[], $8::uuid[], $9::bytea[]) AS new (table_id, game_id, record)
                WHERE table_id = ANY(ARRAY(TABLE written))
-               RETURNING id
-           ), posted AS (
-               INSERT INTO match.outbox (game_id) SELECT id FROM archived
            )
            SELECT ARRAY(TABLE written) AS "written!""#,
         &column(&writes, |write| write.table),
@@ -116,7 +129,7 @@ pub(crate) async fn append(pool: &PgPool, mut writes: Vec<&Write>) -> Result<Vec
         &column(&writes, |write| write.from_seq as i64),
         &column(&writes, |write| write.to_seq as i64),
         &logs as &[&[u8]],
-        &column(&writes, |write| write.replaces),
+        &column(&writes, |write| write.log.replaces),
         &settling,
         &games,
         &records,
@@ -143,22 +156,19 @@ pub(crate) async fn reseat(pool: &PgPool, write: &Write, seating: &Reseating) ->
                DELETE FROM match.seats WHERE player_id = ANY($8) AND table_id IN (SELECT id FROM updated)
            ), archived AS (
                INSERT INTO match.games (id, record) SELECT $10, $11 FROM written WHERE $10::uuid IS NOT NULL
-               RETURNING id
-           ), posted AS (
-               INSERT INTO match.outbox (game_id) SELECT id FROM archived
            )
            SELECT EXISTS (SELECT FROM written) AS "written!""#,
         write.table,
         write.epoch,
         write.from_seq as i64,
         write.to_seq as i64,
-        &write.log,
-        write.replaces,
+        &write.log.bytes,
+        write.log.replaces,
         &seating.seated,
         &seating.unseated,
         seating.has_free_seat,
-        write.finished.as_deref().map(Archive::id),
-        write.finished.as_deref().map(Archive::encode),
+        write.finished.as_deref().map(|game| game.result.game_id),
+        write.finished.as_deref().map(write_game),
         seating.closed,
     );
     if database::run(query.fetch_one(pool)).await? { Ok(()) } else { Err(WriteError::Lost) }
@@ -180,13 +190,13 @@ pub(crate) async fn claim(pool: &PgPool, owner: Uuid, skip: &[Uuid], limit: i64)
 }
 
 /// Gives a table back, for another replica to claim.
-pub(crate) async fn release(pool: &PgPool, owner: Uuid, table: Uuid) -> Result<(), Refusal> {
+pub(crate) async fn release(pool: &PgPool, owner: Uuid, table: Uuid) -> Result<(), Unavailable> {
     let query = sqlx::query!("UPDATE match.tables SET owner = NULL WHERE id = $1 AND owner = $2", table, owner);
     ask(query.execute(pool)).await.map(drop)
 }
 
 /// `None` if there is no such table, and `Some(None)` if it is between owners.
-pub(crate) async fn owner(pool: &PgPool, table: Uuid) -> Result<Option<Option<Owner>>, Refusal> {
+pub(crate) async fn owner(pool: &PgPool, table: Uuid) -> Result<Option<Option<Owner>>, Unavailable> {
     let query = sqlx::query!(
         r#"SELECT owner, address AS "address?" FROM match.tables LEFT JOIN match.nodes ON nodes.id = owner
            WHERE tables.id = $1"#,
@@ -196,11 +206,11 @@ pub(crate) async fn owner(pool: &PgPool, table: Uuid) -> Result<Option<Option<Ow
     Ok(row.map(|row| Some(Owner { node: row.owner?, address: row.address? })))
 }
 
-pub(crate) async fn with_code(pool: &PgPool, code: &str) -> Result<Option<Uuid>, Refusal> {
+pub(crate) async fn with_code(pool: &PgPool, code: &str) -> Result<Option<Uuid>, Unavailable> {
     ask(sqlx::query_scalar!("SELECT id FROM match.tables WHERE code = $1", code).fetch_optional(pool)).await
 }
 
-pub(crate) async fn seating(pool: &PgPool, player: Uuid) -> Result<Option<Uuid>, Refusal> {
+pub(crate) async fn seating(pool: &PgPool, player: Uuid) -> Result<Option<Uuid>, Unavailable> {
     ask(sqlx::query_scalar!("SELECT table_id FROM match.seats WHERE player_id = $1", player).fetch_optional(pool)).await
 }
 
@@ -210,7 +220,7 @@ pub(crate) async fn lobby(
     before: Uuid,
     with_free_seat: bool,
     limit: u32,
-) -> Result<Vec<(Uuid, Vec<u8>)>, Refusal> {
+) -> Result<Vec<(Uuid, Vec<u8>)>, Unavailable> {
     let query = sqlx::query!(
         "SELECT id, log FROM match.tables WHERE public AND id < $1 AND (has_free_seat OR NOT $2)
          ORDER BY id DESC LIMIT $3",

@@ -1,14 +1,13 @@
-//! The quick-match queue.
+//! The quick-match queue. A ticket is matched only while a waiting call keeps it fresh.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use ddz_wire::Refusal;
+use ddz_table::Person;
 use sqlx::PgPool;
 use uuid::Uuid;
 
-use super::ask;
-use crate::table::Person;
+use super::error::{Unavailable, ask};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ticket {
@@ -18,14 +17,16 @@ pub(crate) struct Ticket {
     pub waited: Duration,
 }
 
-/// Queues the player. If they are queued already they keep their place, and `waiter` takes the ticket over.
-pub(crate) async fn enqueue(pool: &PgPool, waiter: Uuid, ticket: &Ticket) -> Result<(), Refusal> {
+/// Queues the player. If another call of theirs is waiting already, the two share its ticket and its place.
+pub(crate) async fn enqueue(pool: &PgPool, ticket: &Ticket) -> Result<(), Unavailable> {
+    // Release 1 removes a ticket only for the call that `waiter` names.
     let query = sqlx::query!(
         "INSERT INTO match.tickets (player_id, waiter, name, registered, rating, wait_for_ready)
-         VALUES ($1, $2, $3, $4, $5, $6)
-         ON CONFLICT (player_id) DO UPDATE SET waiter = $2, wait_for_ready = $6, seen_at = now()",
+         VALUES ($1, gen_random_uuid(), $2, $3, $4, $5)
+         ON CONFLICT (player_id) DO UPDATE
+         SET waiter = excluded.waiter, name = $2, registered = $3, rating = $4, wait_for_ready = $5, seen_at = now(),
+             queued_at = CASE WHEN tickets.seen_at > now() - interval '2 s' THEN tickets.queued_at ELSE now() END",
         ticket.person.id,
-        waiter,
         &*ticket.person.name,
         ticket.person.registered,
         ticket.rating,
@@ -35,23 +36,28 @@ pub(crate) async fn enqueue(pool: &PgPool, waiter: Uuid, ticket: &Ticket) -> Res
 }
 
 /// Notes that the player still waits, and says whether they have a ticket.
-pub(crate) async fn refresh(pool: &PgPool, player: Uuid) -> Result<bool, Refusal> {
+pub(crate) async fn refresh(pool: &PgPool, player: Uuid) -> Result<bool, Unavailable> {
     let query = sqlx::query!("UPDATE match.tickets SET seen_at = now() WHERE player_id = $1", player);
     Ok(ask(query.execute(pool)).await?.rows_affected() == 1)
 }
 
-/// Removes the player's ticket, if it is `waiter`'s or none is named, and says whether there was one.
-pub(crate) async fn cancel(pool: &PgPool, player: Uuid, waiter: Option<Uuid>) -> Result<bool, Refusal> {
-    let query = sqlx::query!(
-        "DELETE FROM match.tickets WHERE player_id = $1 AND waiter = coalesce($2, waiter)",
-        player,
-        waiter,
-    );
-    Ok(ask(query.execute(pool)).await?.rows_affected() == 1)
+/// Makes the player's ticket stale at once. If another call of theirs still waits, its next refresh revives it.
+pub(crate) async fn withdraw(pool: &PgPool, player: Uuid) -> Result<(), Unavailable> {
+    let query = sqlx::query!("UPDATE match.tickets SET seen_at = now() - interval '5 s' WHERE player_id = $1", player);
+    ask(query.execute(pool)).await.map(drop)
 }
 
-/// The oldest tickets whose players still wait. Those long abandoned, by a replica that died, are dropped.
-pub(crate) async fn waiting(pool: &PgPool, limit: i64) -> Result<Vec<Ticket>, Refusal> {
+/// Removes the player's ticket, and says whether anyone was waiting on it.
+pub(crate) async fn cancel(pool: &PgPool, player: Uuid) -> Result<bool, Unavailable> {
+    let query = sqlx::query_scalar!(
+        r#"DELETE FROM match.tickets WHERE player_id = $1 RETURNING seen_at > now() - interval '5 s' AS "live!""#,
+        player,
+    );
+    Ok(ask(query.fetch_optional(pool)).await? == Some(true))
+}
+
+/// The oldest tickets whose players still wait. Those long stale are dropped.
+pub(crate) async fn waiting(pool: &PgPool, limit: i64) -> Result<Vec<Ticket>, Unavailable> {
     let query = sqlx::query!(
         r#"WITH abandoned AS (
                DELETE FROM match.tickets WHERE player_id IN (

@@ -1,0 +1,208 @@
+use std::sync::Arc;
+
+use ddz_game::{Action, Corrupt, Deal, HouseRules, Move, Seed, Shuffle};
+use ddz_rules::{BySeat, Played, Rank, Ruleset, Seat};
+use ddz_table::{
+    Actor, Arrangement, Event, FinishedDeal, FinishedGame, Occupant, Person, Room, SeatResult, Settings, Settlement,
+    TableKind, Who,
+};
+use prost::Message;
+use uuid::Uuid;
+
+use super::schema;
+use crate::codes::{Coded, cards};
+use crate::error::Unreadable;
+
+type Result<T> = std::result::Result<T, Unreadable>;
+
+/// The highest `needs` that this release understands.
+const READER_LEVEL: u32 = 0;
+
+pub(crate) fn read_log(bytes: &[u8]) -> Result<(Room, Vec<Event>)> {
+    let log = schema::Log::decode(bytes)?;
+    check_level(log.needs)?;
+    Ok((room(present(log.checkpoint)?)?, all(log.events, event)?))
+}
+
+pub(crate) fn read_game(bytes: &[u8]) -> Result<FinishedGame> {
+    let game = schema::FinishedGame::decode(bytes)?;
+    check_level(game.needs)?;
+    let finished_deal = |stored: schema::FinishedDeal| {
+        Ok(FinishedDeal { deal: deal(present(stored.deal)?)?, moves: all(stored.moves, made)? })
+    };
+    Ok(FinishedGame {
+        settings: settings(present(game.settings)?)?,
+        deals: all(game.deals, finished_deal)?,
+        result: settlement(present(game.result)?)?,
+    })
+}
+
+fn check_level(needs: u32) -> Result<()> {
+    if needs > READER_LEVEL { Err(Unreadable::Unknown("a field")) } else { Ok(()) }
+}
+
+fn present<T>(field: Option<T>) -> Result<T> {
+    Ok(field.ok_or(Corrupt("a missing field"))?)
+}
+
+/// A number, or a list, as the narrower type that it stands for.
+fn fit<T: TryInto<U>, U>(value: T) -> Result<U> {
+    Ok(value.try_into().map_err(|_| Corrupt("a field of the wrong size"))?)
+}
+
+fn all<T, U>(stored: Vec<T>, convert: impl Fn(T) -> Result<U>) -> Result<Vec<U>> {
+    stored.into_iter().map(convert).collect()
+}
+
+fn seat(code: u32) -> Result<Seat> {
+    Seat::from_code(code)
+}
+
+fn shuffle(version: u32) -> Result<Shuffle> {
+    Shuffle::from_version(version).ok_or(Unreadable::Unknown("a shuffle"))
+}
+
+fn room(room: schema::Room) -> Result<Room> {
+    let settings = settings(present(room.settings)?)?;
+    let mut seats = BySeat::filled(settings.rules.seats(), None);
+    for held in room.occupants {
+        let at = seats.get_mut(seat(held.seat)?).ok_or(Corrupt("a seat that the table lacks"))?;
+        *at = Some(occupant(held)?);
+    }
+    let kind = match room.kind.ok_or(Unreadable::Unknown("a kind of table"))? {
+        schema::room::Kind::PlayerMade(_) => TableKind::PlayerMade,
+        schema::room::Kind::QuickMatch(_) => TableKind::QuickMatch,
+        schema::room::Kind::Arranged(given) => {
+            TableKind::Arranged(Arc::new(Arrangement { games: given.games, seeds: all(given.seeds, fit::<_, Seed>)? }))
+        }
+    };
+    Ok(Room {
+        id: Uuid::from_bytes(fit(room.id)?),
+        code: room.code.into(),
+        public: room.public,
+        ranked: room.ranked,
+        kind,
+        settings,
+        seq: room.seq,
+        seats,
+        server_seed: fit(room.server_seed)?,
+        games_played: room.games_played,
+        last_result: room.last_result.map(settlement).transpose()?,
+        starts_at: room.starts_at,
+        in_game: room.in_game,
+        closed: room.closed,
+    })
+}
+
+fn settings(settings: schema::Settings) -> Result<Settings> {
+    Ok(Settings {
+        rules: HouseRules {
+            ruleset: Ruleset::from_id(settings.ruleset).ok_or(Unreadable::Unknown("a ruleset"))?,
+            bidding: Coded::from_code(settings.bidding)?,
+            all_pass: Coded::from_code(settings.all_pass)?,
+            doubling: settings.doubling,
+            stake: settings.stake,
+            cap: settings.cap,
+        },
+        shuffle: shuffle(settings.shuffle)?,
+        turn_seconds: settings.turn_seconds.map(fit).transpose()?,
+        bot_level: Coded::from_code(settings.bot_level)?,
+        bot_delay_ms: fit(settings.bot_delay_ms)?,
+    })
+}
+
+fn occupant(held: schema::Occupant) -> Result<Occupant> {
+    Ok(Occupant {
+        who: who(held.person)?,
+        since: held.since,
+        entropy: held.entropy.map(Into::into),
+        offline: held.offline,
+        trustee: Coded::from_code(held.trustee)?,
+        timeouts_in_a_row: fit(held.timeouts_in_a_row)?,
+        left: held.left,
+        total: held.total,
+        chat_bytes: held.chat_bytes,
+    })
+}
+
+fn who(person: Option<schema::Person>) -> Result<Who> {
+    let Some(schema::Person { id, name, registered }) = person else { return Ok(Who::Bot) };
+    Ok(Who::Person(Arc::new(Person { id: Uuid::from_bytes(fit(id)?), name: name.into(), registered })))
+}
+
+fn event(event: schema::Event) -> Result<Event> {
+    use schema::event::Kind;
+    Ok(match event.kind.ok_or(Unreadable::Unknown("an event"))? {
+        Kind::Committed(seed) => Event::Committed(Box::new(fit(seed)?)),
+        Kind::Seated(it) => Event::Seated { seat: seat(it.seat)?, who: who(it.person)? },
+        Kind::Left(it) => Event::Left { seat: seat(it.seat)?, timed_out: it.timed_out },
+        Kind::Ready(it) => Event::Ready { seat: seat(it.seat)?, entropy: it.entropy.map(Into::into) },
+        Kind::Dealt(it) => Event::Dealt(Box::new(deal(it)?)),
+        Kind::TurnStarted(it) => {
+            Event::TurnStarted { seat: seat(it.seat)?, deadline: it.deadline, seconds: fit(it.seconds)? }
+        }
+        Kind::Acted(it) => made(it).map(|(Move { seat, action }, by)| Event::Acted { seat, action, by })?,
+        Kind::LandlordChosen(at) => Event::LandlordChosen(seat(at)?),
+        Kind::Doubled(doubles) => Event::Doubled(fit(doubles)?),
+        Kind::Settled(it) => Event::Settled(settlement(it)?),
+        Kind::Extended(it) => Event::Extended { seat: seat(it.seat)?, deadline: it.deadline },
+        Kind::Trustee(it) => Event::Trustee { seat: seat(it.seat)?, mode: Coded::from_code(it.mode)? },
+        Kind::Presence(it) => Event::Presence { seat: seat(it.seat)?, offline: it.offline },
+        Kind::Chatted(it) => Event::Chatted { seat: seat(it.seat)?, text: it.text.into() },
+        Kind::Announced(text) => Event::Announced(text.into()),
+        Kind::Closed(_) => Event::Closed,
+    })
+}
+
+fn deal(deal: schema::Deal) -> Result<Deal> {
+    let hands = fit(all(deal.hands, cards)?)?;
+    Ok(Deal { hands, kitty: cards(deal.kitty)?, first: seat(deal.first)?, drawn: seat(deal.drawn)? })
+}
+
+fn made(made: schema::Move) -> Result<(Move<Played>, Actor)> {
+    use schema::r#move::Action as Stored;
+    let action = match made.action.ok_or(Unreadable::Unknown("an action"))? {
+        Stored::Bid(points) => Action::Bid(fit(points)?),
+        Stored::Rob(wanted) => Action::Rob(wanted),
+        Stored::Double(factor) => Action::Double(fit(factor)?),
+        Stored::Play(play) => Action::Play(played(play)?),
+        Stored::Pass(_) => Action::Pass,
+    };
+    Ok((Move { seat: seat(made.seat)?, action }, Coded::from_code(made.by)?))
+}
+
+fn played(play: schema::Played) -> Result<Played> {
+    let rank = Rank::new(fit(play.rank)?).ok_or(Corrupt("a rank that no deck has"))?;
+    let played = Played::from_parts(cards(play.cards)?, Coded::from_code(play.kind)?, rank, fit(play.length)?);
+    Ok(played.ok_or(Corrupt("a reading that does not fit its cards"))?)
+}
+
+fn settlement(result: schema::Settlement) -> Result<Arc<Settlement>> {
+    let own = |own: schema::SeatResult| {
+        Ok(SeatResult {
+            who: who(own.person)?,
+            delta: own.delta,
+            double: fit(own.double)?,
+            bombs: fit(own.bombs)?,
+            hand: cards(own.hand)?,
+            entropy: own.entropy.into(),
+        })
+    };
+    Ok(Arc::new(Settlement {
+        game_id: Uuid::from_bytes(fit(result.game_id)?),
+        at: result.at,
+        ranked: result.ranked,
+        stake: result.stake,
+        cap: result.cap,
+        base: result.base,
+        robs: result.robs,
+        spring: result.spring,
+        multiplier: result.multiplier,
+        landlord: seat(result.landlord)?,
+        landlord_won: result.landlord_won,
+        server_seed: fit(result.server_seed)?,
+        shuffle: shuffle(result.shuffle)?,
+        deals: fit(result.deals)?,
+        seats: fit(all(result.seats, own)?)?,
+    }))
+}

@@ -1,0 +1,5 @@
+//! Tests of the stored formats.
+
+mod growth;
+mod simulation;
+mod support;

@@ -1,0 +1,40 @@
+//! A table as a pure state machine: commands in, events out.
+//!
+//! [`Founding::open`] makes a [`History`]. [`History::propose`] turns a [`Command`] into a [`Change`], which the caller
+//! stores and then commits. A [`Cursor`] reads the events back for one viewer.
+//!
+//! Nothing here does I/O, reads a clock or knows a wire format. An [`Environment`] supplies time and chance.
+
+mod change;
+mod command;
+mod cursor;
+mod draft;
+mod entry;
+mod environment;
+mod error;
+mod event;
+mod finished;
+mod founding;
+mod history;
+mod player_commands;
+mod room;
+mod settings;
+mod settlement;
+mod state;
+mod system_commands;
+#[cfg(feature = "testing")]
+pub mod testing;
+
+pub use change::Change;
+pub use command::{Command, PlayerCommand, SystemCommand};
+pub use cursor::{Cursor, Seen};
+pub use entry::{Contract, Entry, Facts};
+pub use environment::Environment;
+pub use error::TableError;
+pub use event::{Actor, Event, Millis, Person, SeatResult, Settlement, Trustee, Who};
+pub use finished::{FinishedDeal, FinishedGame};
+pub use founding::Founding;
+pub use history::History;
+pub use room::{Arrangement, Occupant, Room, TableKind};
+pub use settings::{BotLevel, Settings};
+pub use state::{Table, Turn};

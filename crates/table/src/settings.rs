@@ -1,0 +1,60 @@
+use std::time::Duration;
+
+use ddz_game::{HouseRules, Shuffle};
+
+const USUAL_TURN_SECONDS: u16 = 30;
+/// Nobody else is waiting, and typing JSON is slow.
+const SOLO_TURN_SECONDS: u16 = 600;
+const RANKED_TURN_SECONDS: u16 = 20;
+
+/// How well a table's bots play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "docs/bots.md describes the levels")]
+pub enum BotLevel {
+    Easy,
+    Normal,
+    Expert,
+}
+
+/// A table's options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// The game that is played.
+    pub rules: HouseRules,
+    /// How seeds become deals.
+    pub shuffle: Shuffle,
+    /// The length of a turn. With none, it depends on how many people sit there.
+    pub turn_seconds: Option<u16>,
+    /// The level of bots, hints and trustees.
+    pub bot_level: BotLevel,
+    /// The pause before a bot acts.
+    pub bot_delay_ms: u16,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            rules: HouseRules::default(),
+            shuffle: Shuffle::LATEST,
+            turn_seconds: None,
+            bot_level: BotLevel::Normal,
+            bot_delay_ms: 1000,
+        }
+    }
+}
+
+impl Settings {
+    /// The fixed options of a quick match. Its hints and trustees are NORMAL, so they win nobody a rating.
+    pub fn quick_match(people: usize) -> Self {
+        Self { rules: HouseRules::RANKED, turn_seconds: (people > 1).then_some(RANKED_TURN_SECONDS), ..Self::default() }
+    }
+
+    /// The length of a turn while that many people are seated.
+    pub fn turn_seconds_for(&self, people: usize) -> u16 {
+        self.turn_seconds.unwrap_or(if people > 1 { USUAL_TURN_SECONDS } else { SOLO_TURN_SECONDS })
+    }
+
+    pub(crate) fn bot_delay(&self) -> Duration {
+        Duration::from_millis(self.bot_delay_ms.into())
+    }
+}

@@ -1,0 +1,5 @@
+//! Tests of the pure table.
+
+mod arranged;
+mod games;
+mod waiting;

@@ -1,0 +1,114 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::anyhow;
+use sqlx::PgPool;
+use tokio::time::sleep;
+use tracing::{Instrument, Span};
+use uuid::Uuid;
+
+use super::consumer::{Consumer, NotTaken};
+use crate::cluster::Node;
+use crate::store::feed::{self, Refused, Row};
+use crate::wakeup::{Wakeups, caused_by};
+
+const BATCH: i64 = 200;
+/// How often to look for the games of other replicas. It is also the rest after a game of this one, so that on a busy
+/// replica games share a delivery.
+const PAUSE: Duration = Duration::from_millis(500);
+
+/// Carries the feed to one consumer. Every replica runs it, and the one that holds the consumer's cursor delivers.
+pub(crate) struct Delivery<C> {
+    pub pool: PgPool,
+    pub consumer: C,
+}
+
+impl<C: Consumer> Delivery<C> {
+    /// Delivers for ever.
+    pub async fn run(self, node: Arc<Node>, mut wakeups: Wakeups) {
+        metrics::gauge!("ddz_feed_set_aside", "consumer" => C::NAME).set(0);
+        let (mut cause, mut failing) = (None, false);
+        loop {
+            let was_woken = cause.is_some();
+            if let Some(lease) = node.lease_id() {
+                let span = cause.map_or_else(Span::none, |cause| caused_by(tracing::info_span!("deliver"), cause));
+                match self.catch_up(lease).instrument(span).await {
+                    Ok(true) if std::mem::take(&mut failing) => tracing::info!("scores reach the {} again", C::NAME),
+                    Ok(_) => {}
+                    Err(error) => {
+                        if !std::mem::replace(&mut failing, true) {
+                            tracing::warn!(%error, "scores are waiting for the {}", C::NAME);
+                        }
+                        // Another replica may have a way through.
+                        _ = feed::release(&self.pool, C::NAME, lease).await;
+                    }
+                }
+            }
+            if let Ok(backlog) = feed::backlog(&self.pool, C::NAME).await {
+                metrics::gauge!(C::BACKLOG_GAUGE).set(backlog.waiting as f64);
+                metrics::gauge!("ddz_feed_set_aside", "consumer" => C::NAME).set(backlog.set_aside as f64);
+            }
+            if was_woken || failing {
+                sleep(PAUSE).await;
+            }
+            cause = wakeups.next(PAUSE).await;
+        }
+    }
+
+    /// Delivers all that is due, and says whether this replica held the cursor.
+    async fn catch_up(&self, lease: Uuid) -> anyhow::Result<bool> {
+        let Some(mut position) = feed::claim(&self.pool, C::NAME, lease).await? else { return Ok(false) };
+        loop {
+            feed::number(&self.pool, BATCH).await?;
+            let rows = feed::after(&self.pool, position, BATCH).await?;
+            let Some(last) = rows.last() else { break };
+            let refused = self.offer(&rows).await?;
+            for Refused { game_id, reason } in &refused {
+                tracing::error!(consumer = C::NAME, %game_id, reason, "a result is set aside");
+            }
+            let moved = feed::advance(&self.pool, C::NAME, (position, last.position), refused).await?;
+            position = last.position;
+            if !moved || rows.len() < BATCH as usize {
+                break;
+            }
+        }
+        self.retry_set_aside().await?;
+        Ok(true)
+    }
+
+    /// An upgrade may have mended what was refused.
+    async fn retry_set_aside(&self) -> anyhow::Result<()> {
+        let rows = feed::due_again(&self.pool, C::NAME, BATCH).await?;
+        let refused = self.offer(&rows).await?;
+        let taken = rows.iter().map(|row| row.game_id).filter(|&id| refused.iter().all(|game| game.game_id != id));
+        let taken: Vec<Uuid> = taken.collect();
+        if !taken.is_empty() {
+            feed::taken_at_last(&self.pool, C::NAME, &taken).await?;
+        }
+        Ok(())
+    }
+
+    /// Offers the games together, and one by one if that is refused. It gives those that were not taken.
+    async fn offer(&self, rows: &[Row]) -> anyhow::Result<Vec<Refused>> {
+        let (mut games, mut refused) = (Vec::new(), Vec::new());
+        for row in rows {
+            match ddz_stored::read_game(&row.record) {
+                Ok(game) => games.push(game),
+                Err(error) => refused.push(Refused { game_id: row.game_id, reason: error.to_string() }),
+            }
+        }
+        let mut batches = vec![games.as_slice()];
+        while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
+            match (self.consumer.take(batch).await, batch) {
+                (Ok(()), _) => {}
+                (Err(NotTaken::Unavailable(cause)), _) => return Err(anyhow!(cause)),
+                (Err(NotTaken::Refused(reason)), [game]) => {
+                    // Postgres takes no NUL, and this row must be stored whatever the reason says.
+                    refused.push(Refused { game_id: game.result.game_id, reason: reason.replace('\0', "") });
+                }
+                (Err(NotTaken::Refused(_)), _) => batches.extend(batch.chunks(1).rev()),
+            }
+        }
+        Ok(refused)
+    }
+}

@@ -1,0 +1,116 @@
+use std::sync::Arc;
+
+use ddz_proto::v1;
+use ddz_table::{Cursor, History, PlayerCommand, TableError};
+use tokio::sync::{mpsc, oneshot, watch};
+use tracing::Span;
+use uuid::Uuid;
+
+use super::attendance::{Attendance, Attending};
+use super::error::HostError;
+use crate::render::{self, ReadyClock};
+
+/// Who asks something of a table.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Access {
+    pub player: Uuid,
+    /// Whether they have shown its code.
+    pub invited: bool,
+}
+
+/// A command on its way to a table's task.
+pub(super) struct Request {
+    pub player: Uuid,
+    pub command: PlayerCommand,
+    pub span: Span,
+    pub reply: oneshot::Sender<Result<u64, HostError>>,
+}
+
+/// What a table's task shows its readers.
+pub(super) struct Published {
+    pub history: History,
+    pub ready_clock: ReadyClock,
+}
+
+/// The way to a table's task. Reads go straight to what it has published.
+#[derive(Clone)]
+pub(crate) struct TableHandle {
+    pub(super) requests: mpsc::Sender<Box<Request>>,
+    pub(super) published: watch::Receiver<Published>,
+    pub(super) attendance: Arc<Attendance>,
+}
+
+impl TableHandle {
+    /// Carries out a command, and gives the seq that answers it once that is stored.
+    pub async fn command(&self, access: Access, command: PlayerCommand) -> Result<u64, HostError> {
+        let seated = self.admit(access)?;
+        if !seated && !matches!(command, PlayerCommand::Sit(_)) {
+            return Err(TableError::NotAtTable.into());
+        }
+        let (reply, answer) = oneshot::channel();
+        let request = Request { player: access.player, command, span: Span::current(), reply };
+        self.requests.send(Box::new(request)).await.map_err(|_| HostError::Moved)?;
+        // A task answers every request that it starts on, so silence means that it never did.
+        answer.await.map_err(|_| HostError::Moved)?
+    }
+
+    pub fn look(&self, access: Access) -> Result<v1::GetTableResponse, HostError> {
+        if self.admit(access)? {
+            self.attendance.note_call(access.player);
+        }
+        let published = self.published.borrow();
+        let table = published.history.table();
+        Ok(render::state(table, table.room.seat_of(access.player).map(|(seat, _)| seat), published.ready_clock))
+    }
+
+    pub fn subscribe(&self, access: Access, after_seq: u64) -> Result<Subscription, HostError> {
+        let seated = self.admit(access)?;
+        let _attending = self.attendance.attend(access.player, seated)?;
+        let cursor = Cursor::new(&self.published.borrow().history, access.player, after_seq);
+        Ok(Subscription { published: self.published.clone(), cursor, _attending })
+    }
+
+    /// Says whether the player has a seat, or refuses one who may not even watch.
+    fn admit(&self, access: Access) -> Result<bool, HostError> {
+        let published = self.published.borrow();
+        let room = &published.history.table().room;
+        let seated = room.seat_of(access.player).is_some();
+        if room.closed {
+            Err(TableError::Closed.into())
+        } else if seated || room.public || access.invited {
+            Ok(seated)
+        } else {
+            Err(HostError::Private)
+        }
+    }
+}
+
+/// A cursor into a table's log. It holds no queue, so a reader who stalls costs nothing more.
+pub(crate) struct Subscription {
+    published: watch::Receiver<Published>,
+    cursor: Cursor,
+    _attending: Attending,
+}
+
+/// Some events in order.
+pub(crate) struct Batch {
+    pub events: Vec<v1::Event>,
+    /// Whether the viewer gets no more.
+    pub last: bool,
+}
+
+impl Subscription {
+    /// The next events, or `None` once the table has moved. Safe to cancel.
+    pub async fn next(&mut self) -> Option<Batch> {
+        loop {
+            let events = {
+                let published = self.published.borrow_and_update();
+                render::read(&published.history, &mut self.cursor, published.ready_clock)
+            };
+            if !events.is_empty() || self.cursor.ended() {
+                return Some(Batch { events, last: self.cursor.ended() });
+            }
+            self.published.changed().await.ok()?;
+        }
+    }
+}

@@ -1,0 +1,25 @@
+use std::time::Duration;
+
+use crate::bots::Bots;
+use crate::environment::SystemEnvironment;
+use crate::wakeup::Waker;
+
+/// What every table of a replica is run with.
+pub(crate) struct Setup {
+    pub environment: SystemEnvironment,
+    pub bots: Bots,
+    pub timeouts: Timeouts,
+    pub max_spectators: usize,
+    pub commit_linger: Duration,
+    /// Woken when a game has been settled.
+    pub finished_games: Waker,
+}
+
+/// How long a table keeps a seat between games.
+#[derive(Clone, Copy)]
+pub(crate) struct Timeouts {
+    /// For a person who is offline.
+    pub offline: Duration,
+    /// For a person who holds up the game at a table of strangers.
+    pub unready: Duration,
+}

@@ -1,0 +1,5 @@
+//! What viewers are shown.
+
+mod released;
+mod secrecy;
+mod support;
