@@ -64,6 +64,19 @@ class Server:
         self.kill()
         self.start()
 
+    def back_up(self):
+        run("pg_dump", *self.postgres, "--format=custom", "--file", self._log.with_name("dump"))
+
+    def restore(self):
+        """Goes back to the backup, with no match service running meanwhile."""
+        self.kill()
+        address, self.address = self.address, "127.0.0.1:0"
+        self.start("leaderboard")
+        run("pg_restore", *self.postgres, "--clean", "--single-transaction", self._log.with_name("dump"))
+        self.stop()
+        self.address = address
+        self.start()
+
     def stop(self):
         self._process.terminate()
         try:

@@ -71,6 +71,12 @@ def call(address, method, request=None, token=None):
         return json.load(reply)
 
 
+def guest(address, name):
+    """A new guest, as a function that makes their calls to MatchService."""
+    token = call(address, "AccountService/CreateGuest", {"name": name})["token"]
+    return lambda method, **request: call(address, f"MatchService/{method}", request, token)
+
+
 def ranked_names(address):
     return {entry["player"]["name"] for entry in call(address, "LeaderboardService/GetLeaderboard").get("entries", [])}
 

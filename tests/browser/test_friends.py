@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from page_user import SIDEWAYS, UPRIGHT, play, play_to_the_end
+from support import guest
 
 SCRIPT_NAME = "<script>x=1</script>"
 SCRIPT_CHAT = "<script>x=2</script><img src=a onerror=x=3>"
@@ -132,3 +133,17 @@ def test_a_table_stops_being_ranked_when_one_of_the_three_leaves(visit, start_se
     expect(about).to_contain_text("Ranked")
     cy.click("Leave the table")
     expect(about).not_to_contain_text("Ranked")
+
+
+def test_the_ready_clock_warns_and_then_frees_the_seat(visit, start_server):
+    server = start_server("--ready-timeout", "8s")
+    host = guest(server.address, "Host")
+    table = host("CreateTable", bots=1, public=True)
+    idler = visit(f"#/table/{table['code']}", at=server, screen=UPRIGHT)
+    idler.accept_invitation("Idler")
+    warning = idler.page.locator(".ready-warning")
+    expect(warning).to_be_hidden()
+    host("SetReady", tableId=table["tableId"], ready=True)
+    expect(warning).to_have_text(re.compile("^[1-8]Get ready"))
+    expect(idler.page.locator(".toast")).to_contain_text("not ready for too long")
+    expect(idler.page.get_by_label("Table code")).to_be_visible()

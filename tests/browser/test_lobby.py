@@ -60,3 +60,14 @@ def test_a_guest_is_back_once_the_server_takes_their_token_again(visit):
     ana.page.unroute("**/RenewToken")
     ana.reload()
     expect(ana.hand).to_have_count(len(cards))
+
+
+def test_the_daily_board_says_when_it_ends(visit):
+    ana = visit("#/leaderboard")
+    ends = ana.page.get_by_text("This board ends")
+    with ana.page.expect_response(lambda reply: "PERIOD_DAY" in (reply.request.post_data or "")) as board:
+        ana.page.get_by_label("Today").check()
+    day = ana.page.evaluate("time => new Date(time).getDate()", board.value.json()["endsAt"])
+    expect(ends).to_have_text(re.compile(rf"\b{day}\b.*\d:\d\d"))
+    ana.page.get_by_label("All time").check()
+    expect(ends).to_be_hidden()

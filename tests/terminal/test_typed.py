@@ -3,12 +3,11 @@
 import json
 
 from console import CTRL_C, ENTER, ESC
-from support import call
+from support import guest
 
 
-def make_table(server, name, **request):
-    token = call(server.address, "AccountService/CreateGuest", {"name": name})["token"]
-    return call(server.address, "MatchService/CreateTable", request, token)["code"]
+def make_table(server, name):
+    return guest(server.address, name)("CreateTable")["code"]
 
 
 def test_a_name_that_the_server_tidies_is_one_guest_even_after_notepad(play, tmp_path):
@@ -21,6 +20,13 @@ def test_a_name_that_the_server_tidies_is_one_guest_even_after_notepad(play, tmp
         text = file.read_text()
         file.write_text(text, "utf-8-sig", newline="\r\n")
     [players] = json.loads(text)["servers"].values()
+    assert len(players) == 1
+
+
+def test_clients_that_start_together_under_one_name_make_one_guest(play, tmp_path):
+    for console in [play("--name", "twice", "--config-dir", str(tmp_path)) for _ in range(4)]:
+        console.expect("Play the bots")
+    [players] = json.loads((tmp_path / "identities.json").read_text())["servers"].values()
     assert len(players) == 1
 
 

@@ -61,6 +61,8 @@ impl App {
         name: Option<String>,
         invitation: Option<Join>,
     ) -> anyhow::Result<Self> {
+        let is_new = name.is_some() && identities.recall(name.as_deref())?.is_none();
+        let _lock = is_new.then(|| identities.lock_new_guests()).transpose()?;
         let remembered = identities.recall(name.as_deref())?;
         server.token = remembered.as_ref().map(|identity| identity.token.clone()).unwrap_or_default();
         let mut app = Self {

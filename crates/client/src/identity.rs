@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, DirBuilder, File};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 
@@ -15,6 +15,7 @@ use tempfile::NamedTempFile;
 use crate::text::{decode_text, fold};
 
 const FILE: &str = "identities.json";
+const NEW_GUEST_LOCK: &str = "new-guest.lock";
 const VERSION: u32 = 1;
 
 /// A player, and the token that proves it.
@@ -74,7 +75,7 @@ impl Identities {
     /// Stores the player as the one who played last.
     pub fn remember(&self, identity: &Identity) -> anyhow::Result<()> {
         let write = || -> anyhow::Result<()> {
-            DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
+            self.make_folder()?;
             // Two clients may start together, and a guest whose token is overwritten is gone for good.
             let lock = File::open(&self.folder)?;
             lock.lock()?;
@@ -89,7 +90,26 @@ impl Identities {
             file.persist(self.folder.join(FILE))?;
             Ok(())
         };
-        write().with_context(|| format!("cannot remember you in {}; try another --config-dir", self.folder.display()))
+        write().with_context(|| self.unwritable())
+    }
+
+    /// Waits until no other client is making a guest, and holds them back while the file is open.
+    /// Two that start together under one new name would otherwise make a guest each.
+    pub fn lock_new_guests(&self) -> anyhow::Result<File> {
+        let lock = || {
+            self.make_folder()?;
+            let file = File::create(self.folder.join(NEW_GUEST_LOCK))?;
+            file.lock().map(|()| file)
+        };
+        lock().with_context(|| self.unwritable())
+    }
+
+    fn make_folder(&self) -> io::Result<()> {
+        DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)
+    }
+
+    fn unwritable(&self) -> String {
+        format!("cannot remember you in {}; try another --config-dir", self.folder.display())
     }
 
     fn read(&self) -> anyhow::Result<Stored> {

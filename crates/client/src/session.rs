@@ -373,3 +373,6 @@ fn status_of(refusal: v1::Refusal) -> Status {
 fn is_leave(request: &PlayRequest) -> bool {
     matches!(request.request, Some(Request::Leave(_)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -117,7 +117,7 @@ impl Table {
 
     /// Whether the table may be counting down for its people to get ready. No event says when that begins.
     pub fn may_run_ready_clock(&self) -> bool {
-        self.has_ready_clock && self.me.is_some() && !self.is_running() && self.is_full()
+        self.has_ready_clock && self.me.is_some() && !self.is_running()
     }
 
     /// When the person in `seat` must have moved, or be ready.

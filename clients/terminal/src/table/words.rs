@@ -120,12 +120,12 @@ pub fn prompt(table: &Table, leaving: bool, look: Look) -> String {
         _ if leaving => {
             look.say("Leave? A bot finishes for you, and the score is yours.", "离开？机器人会替你打完，得分仍算你的。")
         }
+        Phase::Waiting if table.me.and_then(|me| table.deadline(me)).is_some() => {
+            look.say("Get ready before the time is up, or you lose the seat", "请在倒计时结束前准备，否则座位会被收回")
+        }
         Phase::Waiting if !table.is_full() => {
             let code = &table.code;
             return look.say(format!("Friends join with the code {code}"), format!("把房间号 {code} 告诉朋友"));
-        }
-        Phase::Waiting if table.me.and_then(|me| table.deadline(me)).is_some() => {
-            look.say("Get ready before the time is up, or you lose the seat", "请在倒计时结束前准备，否则座位会被收回")
         }
         Phase::Waiting => look.say("The game starts when everyone is ready", "全部准备后开始"),
         _ if table.my_occupant().is_some_and(|me| me.trustee) => look.say("A bot is playing for you", "托管中"),

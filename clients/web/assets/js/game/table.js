@@ -85,8 +85,7 @@ export const isRunning = (table) => table.phase !== "PHASE_WAITING";
 export const isMyTurn = (table) => table.turns.has(table.seat);
 
 /** @param {Table} table */
-export const mayRunReadyClock = (table) =>
-  table.readySeconds > 0 && table.seat > 0 && !isRunning(table) && table.occupants.length === SEATS.length;
+export const mayRunReadyClock = (table) => table.readySeconds > 0 && table.seat > 0 && !isRunning(table);
 
 /**
  * When the person in `seat` loses it, if they are keeping the others waiting.

@@ -7,12 +7,14 @@ import { icon } from "./icons.js";
 /** @typedef {import("./dom.js").Attributes} Attributes */
 
 const TOAST_MS = 5000;
+/** A long message stays until it can have been read. */
+const MS_PER_CHARACTER = 120;
 
 /** @param {string} message */
 export function toast(message) {
   const note = h("p", { class: "toast" }, message);
   document.getElementById("toasts")?.replaceChildren(note);
-  setTimeout(() => note.remove(), TOAST_MS);
+  setTimeout(() => note.remove(), Math.max(TOAST_MS, MS_PER_CHARACTER * message.length));
 }
 
 /**
