@@ -1,6 +1,6 @@
 # The ddz image. From the top of the checkout: docker build -f deploy/Dockerfile -t ddz .
-ARG RUST_IMAGE=rust:1.95-slim-bookworm
-ARG RUNTIME_IMAGE=gcr.io/distroless/cc-debian12:nonroot
+ARG RUST_IMAGE=rust:1.95-slim-trixie
+ARG RUNTIME_IMAGE=gcr.io/distroless/cc-debian13:nonroot
 
 # The workspace with its code taken out. It changes only when a manifest does.
 FROM ${RUST_IMAGE} AS skeleton

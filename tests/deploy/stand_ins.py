@@ -4,6 +4,7 @@ Each keeps to the paths, the user and the variables that its official image docu
 """
 
 import io
+import os
 import re
 import shutil
 import subprocess
@@ -11,12 +12,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from support import run
-
-# Stands in for the compiler, since the suite has built the program already.
-CARGO = """#!/bin/sh
-mkdir -p "$CARGO_TARGET_DIR/release" && ln -s /prebuilt/ddz "$CARGO_TARGET_DIR/release/ddz"
-"""
+from support import ROOT, run
 
 POSTGRES_ENTRYPOINT = """#!/bin/sh
 set -e
@@ -39,9 +35,9 @@ class Image:
 
     def program(self, source, at=None):
         """Adds a program with the libraries that it links."""
-        self.copied[at or str(source)] = source
+        self.copied[os.path.normpath(at or source)] = source
         linked = subprocess.run(["ldd", source], capture_output=True, text=True, check=False).stdout
-        self.copied |= {library: library for library in re.findall(r"(/\S+) \(0x", linked)}
+        self.copied |= {os.path.normpath(library): library for library in re.findall(r"(/\S+) \(0x", linked)}
         return self
 
     def tools(self, *names):
@@ -71,7 +67,8 @@ class Image:
         with tempfile.NamedTemporaryFile() as archive:
             with tarfile.open(archive.name, "w", dereference=True) as tar:
                 for path, source in self.copied.items():
-                    tar.add(source, path)
+                    if not any(str(parent) in self.copied for parent in Path(path).parents):
+                        tar.add(source, path)
                 for entry, content in self.written:
                     tar.addfile(entry, content)
             # Images built on this one inherit the label, by which the test removes them.
@@ -91,24 +88,49 @@ def postgres(tag):
     image.file("/bin/locale", "#!/bin/sh\necho C\n").file("/entrypoint", POSTGRES_ENTRYPOINT)
     image.file("/etc/passwd", "postgres:x:999:999::/var/lib/postgresql:/bin/sh\n")
     image.folder("/var/lib/postgresql/data", 0o700, 999).folder("/var/run/postgresql", owner=999)
-    settings = f"ENV PATH=/bin:{home}/bin PGDATA=/var/lib/postgresql/data"
+    # As in the official image from version 18, the data is outside the usual volume unless PGDATA is set.
+    settings = f"ENV PATH=/bin:{home}/bin PGDATA=/var/lib/postgresql/18/docker"
     return image.load(tag, settings, "USER 999:999", 'ENTRYPOINT ["/entrypoint"]')
 
 
-def load_all(prefix, binary):
-    """Makes every stand-in, and gives the variables that tell Compose to use them."""
-    rust = (
-        Image()
-        .tools("sh", "cp", "find", "ln", "mkdir", "rm", "touch")
-        .file("/bin/cargo", CARGO)
-        .program(binary, "/prebuilt/ddz")
+def rust(tag):
+    """This machine's Rust and C compilers, with the crates that they have fetched."""
+    image = (
+        Image().tools("sh", "cp", "find", "rm", "touch", "ar", "as", "ld").program(shutil.which("cc"), "/usr/bin/cc")
     )
+    image.tree("/usr/include")
+    gcc = Path(run("cc", "-print-libgcc-file-name").strip()).parent
+    for name in ("cc1", "collect2", "liblto_plugin.so", "lto-wrapper"):
+        image.program(run("cc", f"-print-prog-name={name}").strip() if "." not in name else gcc / name)
+    listed = map(Path, run("dpkg", "-L", "libc6", "libc6-dev", "libgcc-s1").splitlines())
+    for path in [*listed, *gcc.glob("crt*.o"), *gcc.glob("libgcc*"), *gcc.glob("include/**/*.h")]:
+        if path.is_file() and not {"share", "gconv"} & set(path.parts):
+            image.tree(path)
+
+    toolchain = Path(run("rustc", "--print", "sysroot").strip())
+    image.program(toolchain / "bin/cargo").program(toolchain / "bin/rustc").tree(toolchain / "lib")
+    registry = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo")) / "registry"
+    image.copied["/cargo/registry/index"] = registry / "index"
+    for name, version in re.findall(r'name = "(.+)"\nversion = "(.+)"', (ROOT / "Cargo.lock").read_text()):
+        for path in registry.glob(f"cache/*/{name}-{version}.crate"):
+            image.copied[f"/cargo/registry/{path.relative_to(registry)}"] = path
+    settings = f"PATH={toolchain}/bin:/usr/bin:/bin CARGO_HOME=/cargo CARGO_NET_OFFLINE=true CARGO_INCREMENTAL=0"
+    return image.load(tag, f"ENV {settings}")
+
+
+def load_all(prefix, binary, with_compiler):
+    """Makes every stand-in, and gives the variables that tell Compose to use them.
+
+    Without the compiler, `RUST_IMAGE` holds `binary` where the Dockerfile's build would have left the program.
+    """
     runtime = Image().program(binary)
     del runtime.copied[str(binary)]
     haproxy = Image().tools("haproxy", "wget")
     prometheus = Image().tools("prometheus").folder("/prometheus", owner=65534)
     return {
-        "RUST_IMAGE": rust.load(f"{prefix}-rust"),
+        "RUST_IMAGE": rust(f"{prefix}-rust")
+        if with_compiler
+        else Image().program(binary, "/ddz").load(f"{prefix}-rust"),
         "RUNTIME_IMAGE": runtime.load(f"{prefix}-runtime"),
         "POSTGRES_IMAGE": postgres(f"{prefix}-postgres"),
         "HAPROXY_IMAGE": haproxy.load(

@@ -1,4 +1,7 @@
-"""deploy/up on the real Docker engine, with stand-ins for the official images."""
+"""deploy/up on the real Docker engine, with stand-ins for the official images.
+
+`scripts/test image` compiles the program as the Dockerfile says. Otherwise only its last stage runs, on the built one.
+"""
 
 import contextlib
 import json
@@ -28,6 +31,8 @@ from support import (
 )
 
 PROJECT = f"ddz-test-{os.getpid()}"
+COMPILE = bool(os.environ.get("DDZ_TEST_COMPILE"))
+BUILD_SECONDS = 1800
 
 
 def succeeds(*command):
@@ -40,10 +45,11 @@ class Stack:
         self.address = f"127.0.0.1:{free_port()}"
         ours = {name: value for name, value in os.environ.items() if not name.startswith(("DDZ_", "COMPOSE_"))}
         self.env = ours | images | {"COMPOSE_PROJECT_NAME": PROJECT, "DDZ_IMAGE": PROJECT, "DDZ_PUBLISH": self.address}
+        self.env["PROFILE"] = "dev"
         self.program = ["docker", "compose"] if succeeds("docker", "compose", "version") else ["docker-compose"]
 
     def up(self):
-        assert self.address in run("deploy/up", cwd=self.checkout, env=self.env, timeout=600)
+        assert self.address in run("deploy/up", cwd=self.checkout, env=self.env, timeout=BUILD_SECONDS)
         self.proxy = self.compose("ps", "-q", "proxy").strip()
 
     def compose(self, *arguments):
@@ -69,12 +75,15 @@ def stack(ddz_bin, tmp_path_factory):
         cannot_run("the Docker engine is not running")
     # A copy, so that the secrets of the checkout's own stack are left alone.
     checkout = tmp_path_factory.mktemp("checkout")
-    shutil.copytree(
-        ROOT, checkout, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git", "target", ".env", ".*_cache")
-    )
+    shutil.copytree(ROOT, checkout, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git", "target", ".*_cache"))
+    (checkout / "deploy/.env").write_text("POSTGRES_PASSWORD='p@ss/w#rd:%41'")
+    if not COMPILE:
+        dockerfile = checkout / "deploy/Dockerfile"
+        arguments, *_, last_stage = dockerfile.read_text().split("\nFROM ")
+        dockerfile.write_text("\nFROM ".join([arguments, "${RUST_IMAGE} AS build", last_stage]))
     binary = tmp_path_factory.mktemp("binary") / "ddz"
     run("strip", "-o", binary, ddz_bin)
-    images = stand_ins.load_all(PROJECT, binary)
+    images = stand_ins.load_all(PROJECT, binary, COMPILE)
     stack = Stack(checkout, images)
     try:
         stack.up()
@@ -114,12 +123,12 @@ def test_the_containers_are_locked_down_and_the_secrets_are_generated(stack):
         assert container["HostConfig"]["ReadonlyRootfs"]
 
     secrets = stack.checkout / "deploy/.env"
-    values = dict(line.split("=") for line in secrets.read_text().split())
+    values = dict(line.split("=", 1) for line in secrets.read_text().split())
     assert len({values[name] for name in ("DDZ_SECRET", "POSTGRES_PASSWORD", "GRAFANA_PASSWORD")}) == 3
     assert secrets.stat().st_mode & 0o077 == 0
 
 
-def test_prometheus_finds_every_container_and_loads_the_alerts(stack):
+def test_prometheus_finds_every_container_and_misses_one_that_stops(stack):
     stack.compose("--profile", "monitoring", "up", "--detach", "prometheus")
 
     def healthy_targets():
@@ -133,6 +142,19 @@ def test_prometheus_finds_every_container_and_loads_the_alerts(stack):
     for query in (target["expr"] for panel in dashboard["panels"] for target in panel["targets"]):
         encoded = urllib.parse.quote(query.replace("$__rate_interval", "1m"))
         assert '"success"' in stack.inside(f"http://prometheus:9090/api/v1/query?query={encoded}"), query
+
+    def missed():
+        alerts = json.loads(stack.inside("http://prometheus:9090/api/v1/alerts"))["data"]["alerts"]
+        return [alert["labels"] for alert in alerts if alert["labels"]["alertname"] == "DdzProcessDown"]
+
+    wait_for("none is missed", lambda: not missed())
+    stopped = stack.containers("match")[0]
+    run("docker", "stop", stopped["Id"])
+    # This is the alert that stays once the container has left DNS. It fires after two minutes.
+    too_few = {"alertname": "DdzProcessDown", "component": "match", "severity": "warning"}
+    wait_for("it is missed", lambda: too_few in missed())
+    run("docker", "start", stopped["Id"])
+    wait_for("the replica is back", partial(stack.inside, f"http://{stopped['Config']['Hostname']}:50051/healthz"))
     stack.compose("--profile", "monitoring", "rm", "--stop", "--force", "prometheus")
 
 
