@@ -11,10 +11,10 @@ use ddz_proto::v1::{CreateTableRequest, PlayRequest};
 use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
+use crate::figure::rounded;
 use crate::moves::watch_memory;
 use crate::platform::Platform;
 use crate::process::resident_bytes;
-use crate::rounded;
 
 /// The rude clients must meet the limits on players, while the generator, at the same address, meets none on addresses.
 const LIMITS: [(&str, &str); 5] = [

@@ -20,10 +20,10 @@ use tonic::transport::Channel;
 use tonic::{Response, Status};
 use uuid::Uuid;
 
+use crate::figure::rounded;
 use crate::fill::{counted_rank, fill, player_id};
 use crate::platform::{Platform, Tuning};
 use crate::process::cpu_seconds;
-use crate::rounded;
 
 const GOAL_P99_MS: f64 = 10.0;
 const GOAL_SLOWDOWN: f64 = 2.0;

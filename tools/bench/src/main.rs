@@ -1,5 +1,6 @@
 //! The benchmarks that need a server. `scripts/bench` builds and runs them, and `docs/performance.md` describes them.
 
+mod figure;
 mod fill;
 mod flood;
 mod leaderboard;
@@ -12,6 +13,8 @@ use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use crate::figure::rounded;
 
 /// Each benchmark starts its own ddz and Postgres on loopback, and ends with one line of JSON
 #[derive(Parser)]
@@ -57,9 +60,4 @@ fn run() -> anyhow::Result<()> {
     result["stolen_cpu"] = rounded((stolen - stolen_before) / (total - total_before)).into();
     println!("{result}");
     Ok(())
-}
-
-/// To three decimal places, which is more than any figure here can claim.
-fn rounded(value: f64) -> f64 {
-    (value * 1000.0).round() / 1000.0
 }

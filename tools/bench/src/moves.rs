@@ -9,9 +9,10 @@ use nix::sys::resource::{Resource, getrlimit};
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
+use crate::figure::rounded;
 use crate::platform::{Platform, Tuning};
 use crate::process::{cpu_seconds, resident_bytes};
-use crate::{relay, rounded};
+use crate::relay;
 
 const GOAL_RATIO: f64 = 2.0;
 const GOAL_KB_PER_PLAYER: f64 = 30.0;
