@@ -57,6 +57,12 @@ groups:
         labels: { severity: warning }
         annotations: { summary: "Finished games are not reaching the leaderboard" }
 
+      - alert: DdzResultsSetAside
+        expr: max by (consumer) (ddz_feed_set_aside) > 0
+        for: 2m
+        labels: { severity: warning }
+        annotations: { summary: "Finished games were set aside, and have not reached the {{ $labels.consumer }}" }
+
       - alert: DdzRepeatedTakeovers
         expr: sum(increase(ddz_takeovers_total[5m])) > 0
         for: 20m

@@ -32,8 +32,11 @@ class Watched:
         self.kill()
         self.postgres.sql("DROP DATABASE IF EXISTS ddz WITH (FORCE)", "CREATE DATABASE ddz")
         self.replica = self._start(env | {"DDZ_INTERNAL_LISTEN": self.target}).ready()
-        wait_for("all is quiet", lambda: self._ask("query?query=ddz_ready")["result"] and not self._alerts())
+        self.wait_until_quiet()
         return self.replica
+
+    def wait_until_quiet(self):
+        wait_for("all is quiet", lambda: self._ask("query?query=ddz_ready")["result"] and not self._alerts())
 
     def kill(self):
         if self.replica:
@@ -93,6 +96,15 @@ def test_the_bots_and_the_leaderboard_are_away(watched):
     replica = watched.restart(DDZ_BOT_URL=nowhere, DDZ_LEADERBOARD_URL=nowhere)
     watched.expect("DdzBotFallbacks", meanwhile=lambda: Player(replica).leave_the_game_to_a_bot())
     watched.expect("DdzUnsettledGames")
+
+
+def test_a_result_cannot_be_read(watched):
+    watched.restart()
+    watched.sql("INSERT INTO match.games (id, record) VALUES (gen_random_uuid(), 'not a game')")
+    watched.expect("DdzResultsSetAside")
+    # The way to give up on it.
+    watched.sql("DELETE FROM match.feed_set_aside")
+    watched.wait_until_quiet()
 
 
 def test_commits_are_slow(watched):
