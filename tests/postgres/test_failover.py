@@ -73,7 +73,9 @@ def test_connections_that_opened_read_only_are_not_kept(postgres, serve):
     assert_recovers(replica, player)
 
 
-@pytest.mark.parametrize(("service", "table"), [("match", "match.tables"), ("leaderboard", "leaderboard.standings")])
+@pytest.mark.parametrize(
+    ("service", "table"), [("match", "match.tables"), ("leaderboard", "leaderboard.board_standings")]
+)
 def test_health_follows_the_right_to_write(postgres, serve, service, table):
     replica = serve(postgres.url(), service).ready()
     postgres.sql(f"REVOKE UPDATE ON {table} FROM ddz", database="ddz")
