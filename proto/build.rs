@@ -24,6 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         // Rare and large, so boxing them keeps every other event and reply small.
         .boxed(".doudizhu.v1.Event.kind.snapshot")
         .boxed(".doudizhu.v1.Event.kind.settled")
+        .boxed(".doudizhu.v1.FeedResult.kind.settled")
         .boxed(".doudizhu.v1.PlayRequest.request.join")
         .boxed(".doudizhu.v1.PlayResponse.response.joined")
         .boxed(".doudizhu.internal.v1.CallResponse.result.state")

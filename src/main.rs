@@ -26,6 +26,8 @@ enum Command {
     Serve(Box<serve::Args>),
     /// Play in this terminal
     Play(ddz_terminal::Args),
+    /// Call the admin service of a running server
+    Admin(ddz_admin::Args),
     /// Play two bots against each other on duplicate decks
     Arena(ddz_arena::Args),
     /// Step through a finished game, save it, or check that it was fair
@@ -60,6 +62,7 @@ fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Serve(args) => block_on(serve::run(*args)),
         Command::Play(args) => block_on(ddz_terminal::run(args)),
+        Command::Admin(args) => block_on(ddz_admin::run(args)),
         Command::Arena(args) => ddz_arena::run(&args),
         Command::Replay(args) => block_on(ddz_replay::run(args)),
         Command::Load(args) => block_on(ddz_load::run(args)),

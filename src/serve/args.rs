@@ -23,6 +23,10 @@ pub struct Args {
     #[arg(long, env = "DDZ_INTERNAL_LISTEN", value_name = "ADDR", value_parser = address)]
     pub internal_listen: Option<SocketAddr>,
 
+    /// The port for AdminService and the console; it needs DDZ_ADMIN_KEY [default: none]
+    #[arg(long, env = "DDZ_ADMIN_LISTEN", value_name = "ADDR", value_parser = address_or_blank)]
+    pub admin_listen: Option<AddressOrBlank>,
+
     /// The host, or HOST:PORT, at which other match replicas reach the internal port [default: found by itself]
     #[arg(long, env = "DDZ_ADVERTISE", value_name = "HOST")]
     pub advertise: Option<String>,
@@ -156,6 +160,13 @@ impl Service {
 
 pub fn loopback(port: u16) -> SocketAddr {
     (Ipv4Addr::LOCALHOST, port).into()
+}
+
+/// Compose cannot leave a variable out, only blank.
+type AddressOrBlank = Option<SocketAddr>;
+
+fn address_or_blank(text: &str) -> Result<AddressOrBlank, &'static str> {
+    (!text.is_empty()).then(|| address(text)).transpose()
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {

@@ -34,14 +34,17 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
     // The ports come first, since a taken one is the commonest mistake and the quickest to find.
     let (public_port, internal_port) = (ports::open_public(&args)?, ports::open_internal(&args)?);
     let (public, internal) = (public_port.local_addr()?, internal_port.local_addr()?);
+    let admin_port = ports::open_admin(&args)?;
+    let admin = admin_port.as_ref().map(|port| port.local_addr()).transpose()?.map(tracing::field::display);
     let mut storage = Storage::open(&args).await?;
 
     let mut stop = StopSignals::new()?;
     let (services, running) = services::start(&args, &storage, internal).await?;
-    let server = Server::start(&args.server, &storage.secrets, public_port, internal_port, services).await?;
+    let server =
+        Server::start(&args.server, &storage.secrets, public_port, internal_port, admin_port, services).await?;
     let mut ready = running.is_ready();
     server.set_ready(ready).await;
-    tracing::info!(service = args.service.process_name(), %public, %internal, "listening");
+    tracing::info!(service = args.service.process_name(), %public, %internal, admin, "listening");
     if let Some(folder) = storage.data_dir().filter(|_| args.service == Service::All) {
         welcome(ports::from_here(public), args.server.uses_tls(), folder);
     }

@@ -1,12 +1,12 @@
-//! The process's two ports, and the addresses by which others reach them.
+//! The process's ports, and the addresses by which others reach them.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use ddz_runtime::{database, server};
 use tokio::net::TcpListener;
 
-use super::args::{Args, loopback};
+use super::args::{Args, Service, loopback};
 
 pub fn open_public(args: &Args) -> anyhow::Result<TcpListener> {
     server::listen(args.listen.unwrap_or(args.service.default_public_address()), "--listen")
@@ -19,6 +19,18 @@ pub fn open_internal(args: &Args) -> anyhow::Result<TcpListener> {
         // A second replica on one machine finds the usual port taken.
         None => open(args.service.default_internal_address()).or_else(|_| open(loopback(0))),
     }
+}
+
+/// The admin port, which only the match service has.
+pub fn open_admin(args: &Args) -> anyhow::Result<Option<TcpListener>> {
+    let Some(address) = args.admin_listen.flatten().filter(|_| args.service.includes(Service::Match)) else {
+        return Ok(None);
+    };
+    ensure!(
+        args.matches.admin_key.as_ref().is_some_and(|key| !key.is_empty()),
+        "--admin-listen needs DDZ_ADMIN_KEY, of at least 32 bytes; make one with `openssl rand -hex 32`"
+    );
+    server::listen(address, "--admin-listen").map(Some)
 }
 
 /// How this machine reaches a port that listens on `address`.

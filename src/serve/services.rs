@@ -73,6 +73,10 @@ pub async fn start(args: &Args, storage: &Storage, internal: SocketAddr) -> anyh
         services.public.add(matches.account_server());
         services.internal.add(matches.relay_server());
         services.pages = ddz_web::router();
+        if let Some(admin) = matches.admin_server() {
+            services.admin.add(admin);
+            services.admin_pages = ddz_web::console_router();
+        }
     }
     Ok((services, running))
 }

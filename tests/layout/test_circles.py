@@ -3,8 +3,8 @@
 from graphlib import CycleError, TopologicalSorter
 
 import pytest
-from imports import Crate
 
+from imports import Crate
 from support import ROOT
 
 SOURCES = sorted(file.parent / "src" for depth in ("", "*/", "*/*/") for file in ROOT.glob(f"{depth}Cargo.toml"))

@@ -1,4 +1,4 @@
-//! The web client, embedded in the binary.
+//! The web client and the admin console, embedded in the binary.
 
 use axum::Router;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
@@ -8,6 +8,7 @@ use include_dir::{Dir, File, include_dir};
 use sha2::{Digest, Sha256};
 
 static ASSETS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
+static CONSOLE: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/console");
 
 /// Nothing inline, nothing from other hosts, and no way to turn a string into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -15,9 +16,20 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 /// Serves the page at `/` and its files under `/assets/`. It has no fallback, so it merges with any router.
 pub fn router() -> Router {
-    files(&ASSETS).into_iter().fold(Router::new(), |router, file| {
+    serve(files(&ASSETS).into_iter().map(|file| (url_path("assets", file), file)))
+}
+
+/// Serves the console at `/` and its files under `/console/`, with the web client's under `/assets/` for it to use.
+pub fn console_router() -> Router {
+    let shared = files(&ASSETS).into_iter().map(|file| (url_path("assets", file), file));
+    let own = files(&CONSOLE).into_iter().map(|file| (url_path("console", file), file));
+    serve(shared.filter(|(path, _)| path != "/").chain(own))
+}
+
+fn serve(files: impl Iterator<Item = (String, &'static File<'static>)>) -> Router {
+    files.fold(Router::new(), |router, (path, file)| {
         let asset = Asset::new(file);
-        router.route(&url_path(file), get(async move |headers: HeaderMap| asset.respond(&headers)))
+        router.route(&path, get(async move |headers: HeaderMap| asset.respond(&headers)))
     })
 }
 
@@ -25,10 +37,10 @@ fn files(dir: &'static Dir<'static>) -> Vec<&'static File<'static>> {
     dir.files().chain(dir.dirs().flat_map(files)).collect()
 }
 
-fn url_path(file: &File) -> String {
+fn url_path(folder: &str, file: &File) -> String {
     match file.path().to_string_lossy().as_ref() {
         "index.html" => "/".to_owned(),
-        path => format!("/assets/{path}"),
+        path => format!("/{folder}/{path}"),
     }
 }
 
@@ -96,7 +108,7 @@ mod tests {
     #[tokio::test]
     async fn every_asset_is_served_with_a_known_type_under_the_policy() {
         for file in files(&ASSETS) {
-            let response = fetch(&url_path(file), "\"other\"").await;
+            let response = fetch(&url_path("assets", file), "\"other\"").await;
             assert_eq!(response.status(), StatusCode::OK);
             assert_eq!(response.headers()[header::CONTENT_TYPE].to_str().ok(), content_type(file), "{:?}", file.path());
             assert_eq!(response.headers()[header::CONTENT_SECURITY_POLICY], POLICY);

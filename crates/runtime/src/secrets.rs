@@ -52,11 +52,12 @@ pub(crate) fn mac(key: &[u8], message: &str) -> Hmac<Sha256> {
     Hmac::<Sha256>::new_from_slice(key).expect("HMAC takes a key of any length").chain_update(message)
 }
 
-pub(crate) fn strong(name: &str, secret: &str) -> anyhow::Result<String> {
+/// The secret in the setting `name`, without the white space around it, if it is strong enough.
+pub fn strong(name: &str, secret: &str) -> anyhow::Result<String> {
     const ADVICE: &str = "make one with `openssl rand -hex 32`";
     let secret = text::trim(secret);
     ensure!(secret.len() >= MIN_BYTES, "{name} must be at least {MIN_BYTES} bytes, not {}; {ADVICE}", secret.len());
-    ensure!(!secret.contains(','), "{name} must have no comma, since commas separate DDZ_ACCEPTED_SECRETS; {ADVICE}");
+    ensure!(!secret.contains(','), "{name} must have no comma, since commas separate lists of secrets; {ADVICE}");
     let distinct = secret.bytes().collect::<std::collections::HashSet<_>>().len();
     ensure!(distinct >= MIN_DISTINCT_BYTES, "{name} is too repetitive to be a secret; {ADVICE}");
     Ok(secret.to_owned())

@@ -67,6 +67,8 @@ pub enum SystemCommand {
     EvictUnready,
     /// Stops waiting for people to get ready.
     Start,
+    /// Deals a game that was held back while new games were stopped.
+    Deal,
     /// Sends that player away. In mid-game a bot finishes for them.
     Remove(Uuid),
     /// Says something to the table.

@@ -102,7 +102,7 @@ impl<'a> Draft<'a> {
             return None;
         }
         match room.free_seat() {
-            None => Some(self.deal(1)),
+            None => self.environment.may_deal().then(|| self.deal(1)),
             Some(seat) => (room.kind == TableKind::QuickMatch).then_some(Event::Seated { seat, who: Who::Bot }),
         }
     }

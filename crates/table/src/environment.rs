@@ -10,4 +10,8 @@ pub trait Environment {
     fn server_seed(&self) -> Seed;
     /// How much one player may chat in one game.
     fn chat_bytes_per_game(&self) -> u32;
+    /// Whether a new game may begin. Tables wait between games while it may not.
+    fn may_deal(&self) -> bool {
+        true
+    }
 }

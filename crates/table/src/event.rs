@@ -146,6 +146,8 @@ pub struct Settlement {
     pub shuffle: Shuffle,
     /// How many deals it took.
     pub deals: u8,
+    /// The seats whose loss was cut to the most that they could lose.
+    pub limited_seats: Vec<Seat>,
     /// Each seat's part.
     pub seats: BySeat<SeatResult>,
 }

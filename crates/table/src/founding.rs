@@ -87,13 +87,15 @@ impl Founding {
         Ok(history)
     }
 
-    fn check(&self, Arrangement { games, seeds }: &Arrangement) -> Result<(), TableError> {
+    fn check(&self, Arrangement { games, seeds, max_losses }: &Arrangement) -> Result<(), TableError> {
         let fault = if self.seated.len() != self.settings.rules.seats().count() {
             "give one player for each seat"
         } else if *games == 0 {
             "give at least one game"
         } else if !seeds.is_empty() && seeds.len() != *games as usize {
             "give one seed for each game, or none"
+        } else if !max_losses.is_empty() && max_losses.len() != self.seated.len() || max_losses.contains(&Some(0)) {
+            "give a most to lose above zero for each seat, or none"
         } else {
             return Ok(());
         };

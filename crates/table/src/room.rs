@@ -55,12 +55,14 @@ pub enum TableKind {
 }
 
 /// The games of an arranged table. They start by themselves, and the table closes after the last.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Arrangement {
     /// How many are played.
     pub games: u32,
     /// A server seed for each, or none for fresh ones. Tables with the same seeds get the same deals.
     pub seeds: Vec<Seed>,
+    /// The most that each seat can lose over all the games, or none. The table closes once a seat has lost its most.
+    pub max_losses: Vec<Option<u64>>,
 }
 
 /// Who holds a seat, and how they are doing.
@@ -176,7 +178,22 @@ impl Room {
 
     /// Whether it should close, once no game is running.
     pub(crate) fn is_finished(&self) -> bool {
-        self.arrangement().map_or(self.people().next().is_none(), |given| self.games_played >= given.games)
+        self.arrangement().map_or(self.people().next().is_none(), |given| {
+            self.games_played >= given.games || self.loss_limits().values().any(|&limit| limit == Some(0))
+        })
+    }
+
+    /// How much more each seat can lose. What it has won here can be lost again.
+    pub(crate) fn loss_limits(&self) -> BySeat<Option<u64>> {
+        BySeat::from_fn(self.seats.seats(), |seat| {
+            let most = (*self.arrangement()?.max_losses.get(seat.index())?)?;
+            Some(most.saturating_add_signed(self.seats[seat].as_ref()?.total))
+        })
+    }
+
+    /// Whether the next game waits for nobody. That lasts only while the operator has stopped new games.
+    pub fn is_due_a_deal(&self) -> bool {
+        !self.in_game && !self.closed && self.free_seat().is_none() && self.awaited().next().is_none()
     }
 
     /// The length of a turn as things stand.

@@ -1,7 +1,7 @@
 //! Turns the end of a game into its result.
 
 use ddz_game::{Action, Corrupt, Game, Move};
-use ddz_rules::{BySeat, Outcome, Played};
+use ddz_rules::{BySeat, Outcome, Played, limit_losses};
 use sha2::{Digest, Sha256};
 use uuid::{Builder, Uuid};
 
@@ -16,12 +16,13 @@ pub(crate) fn settle(
     at: Millis,
 ) -> Result<Settlement, Corrupt> {
     let score = outcome.score().map_err(|_| Corrupt("a score beyond 64 bits"))?;
+    let deltas = limit_losses(score.deltas, room.loss_limits());
     let moves = game.seen_by(None).moves;
     let is_bomb =
         |made: &&Move<Played>| matches!(made.action, Action::Play(played) if played.combination().kind().is_bomb());
     let seats = BySeat::from_fn(room.seats.seats(), |seat| SeatResult {
         who: room.seats[seat].as_ref().map_or(Who::Bot, |occupant| occupant.who.clone()),
-        delta: score.deltas[seat],
+        delta: deltas[seat],
         double: outcome.doubles[seat],
         bombs: moves.iter().filter(|made| made.seat == seat).filter(is_bomb).count() as u8,
         hand: game.hand(seat),
@@ -42,6 +43,7 @@ pub(crate) fn settle(
         server_seed: room.server_seed,
         shuffle: room.settings.shuffle,
         deals: game.deal_number(),
+        limited_seats: room.seats.seats().iter().filter(|&seat| deltas[seat] > score.deltas[seat]).collect(),
         seats,
     })
 }

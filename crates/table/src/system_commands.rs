@@ -46,6 +46,8 @@ pub(crate) fn carry_out(draft: &mut Draft, command: SystemCommand) -> Result<u64
                 }
             }
         }
+        // A deal that is due follows any command.
+        SystemCommand::Deal => {}
         SystemCommand::Remove(player) => {
             let (seat, _) = room.seat_of(player).ok_or(TableError::NotAtTable)?;
             draft.emit(Event::Left { seat, timed_out: false })?;

@@ -66,6 +66,12 @@ reasons! {
     Cancelled = "CANCELLED", Cancelled, "The quick match was cancelled.";
     Unavailable = "UNAVAILABLE", Unavailable, "The server cannot answer now. The request may have taken effect.";
     Internal = "INTERNAL", Internal, "A fault of the server's own.";
+    WrongRole = "WRONG_ROLE", PermissionDenied, "The admin key's role does not allow the call.";
+    KeyNotFound = "KEY_NOT_FOUND", NotFound, "No admin key has that name.";
+    IdempotencyKeyReused = "IDEMPOTENCY_KEY_REUSED", InvalidArgument, "A different request has used the key.";
+    BadCursor = "BAD_CURSOR", FailedPrecondition, "The cursor is from after a restored backup, or from another server.";
+    CursorExpired = "CURSOR_EXPIRED", FailedPrecondition, "Results that the cursor had yet to read have been deleted.";
+    Maintenance = "MAINTENANCE", FailedPrecondition, "The operator has stopped new games for now.";
     NotHost = "NOT_HOST", PermissionDenied, "Only the table's host may do that.";
 }
 

@@ -1,10 +1,17 @@
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
-use ddz_runtime::duration;
+use ddz_runtime::{duration, outbound};
+
+use crate::controls::Switch;
+
+const ADMIN: &str = "Admin port and webhook";
 
 /// With four bytes a character and a guest's suffix, this fits the 256 bytes that the leaderboard takes.
 const LONGEST_NAME: u64 = 60;
+
+/// Under its own name, since clap would read `Option` as a change in the shape of the flag.
+type MaybeSwitch = Option<Switch>;
 
 /// The settings of the match service.
 #[derive(Clone, Debug, clap::Args)]
@@ -83,4 +90,36 @@ pub struct Config {
     /// Wrong table codes a minute from each player, and ten times that from each address; 0 for no limit
     #[arg(long, env = "DDZ_CODES_PER_MINUTE", value_name = "N", default_value_t = 60)]
     pub(crate) codes_per_minute: u32,
+
+    /// The owner's key to the admin port, of at least 32 bytes
+    #[arg(long, env = "DDZ_ADMIN_KEY", hide_env_values = true, value_name = "KEY", help_heading = ADMIN)]
+    pub admin_key: Option<String>,
+
+    /// Switches to hold off, separated by commas: guests, sign-up, quick-match, chat, player-tables, new-games
+    #[arg(long, env = "DDZ_TURN_OFF", value_name = "SWITCHES", value_delimiter = ',', help_heading = ADMIN)]
+    #[arg(hide_possible_values = true, value_parser = switch)]
+    pub(crate) turn_off: Vec<MaybeSwitch>,
+
+    /// Post every result to this URL
+    #[arg(long, env = "DDZ_WEBHOOK_URL", hide_env_values = true, value_name = "URL", help_heading = ADMIN)]
+    webhook_url: Option<String>,
+
+    /// Signs the webhook: `whsec_` and base64. During a rotation give two, separated by a comma
+    #[arg(long, env = "DDZ_WEBHOOK_SECRET", hide_env_values = true, value_name = "SECRET", help_heading = ADMIN)]
+    pub(crate) webhook_secret: Option<String>,
+}
+
+impl Config {
+    /// A blank value, as from an empty variable in Compose, means no webhook.
+    pub(crate) fn webhook_url(&self) -> anyhow::Result<Option<outbound::Uri>> {
+        let url = self.webhook_url.as_deref().filter(|url| !url.trim().is_empty()).map(outbound::url);
+        url.transpose().map_err(|complaint| anyhow::anyhow!("--webhook-url: {complaint}"))
+    }
+}
+
+/// One value of `--turn-off`. A blank one names no switch.
+fn switch(text: &str) -> Result<Option<Switch>, &'static str> {
+    let name = Some(text.trim()).filter(|name| !name.is_empty());
+    let switch = name.map(|name| clap::ValueEnum::from_str(name, true)).transpose();
+    switch.or(Err("expected guests, sign-up, quick-match, chat, player-tables or new-games"))
 }

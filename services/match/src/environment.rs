@@ -5,16 +5,19 @@ use ddz_game::Seed;
 use ddz_table::{Environment, Millis};
 use sha2::{Digest, Sha256};
 
+use crate::controls::{Controls, Switch};
+
 /// The system's clock, and a cryptographic generator unless the operator asked for repeatable deals.
 pub(crate) struct SystemEnvironment {
     deal_seed: Option<u64>,
     chat_bytes_per_game: u32,
     seeds_drawn: AtomicU64,
+    controls: Controls,
 }
 
 impl SystemEnvironment {
-    pub fn new(deal_seed: Option<u64>, chat_bytes_per_game: u32) -> Self {
-        Self { deal_seed, chat_bytes_per_game, seeds_drawn: AtomicU64::new(0) }
+    pub fn new(deal_seed: Option<u64>, chat_bytes_per_game: u32, controls: Controls) -> Self {
+        Self { deal_seed, chat_bytes_per_game, seeds_drawn: AtomicU64::new(0), controls }
     }
 }
 
@@ -32,6 +35,10 @@ impl Environment for SystemEnvironment {
 
     fn chat_bytes_per_game(&self) -> u32 {
         self.chat_bytes_per_game
+    }
+
+    fn may_deal(&self) -> bool {
+        self.controls.is_on(Switch::NewGames)
     }
 }
 

@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use ddz_proto::internal::{self, settlement_service_client::SettlementServiceClient};
 use ddz_runtime::internal::Channel;
-use ddz_table::FinishedGame;
 use sqlx::PgPool;
 use tokio::time::timeout;
 use tonic::{Code, Response, Status};
 use uuid::Uuid;
 
 use crate::account::players;
-use crate::feed::{Consumer, NotTaken};
+use crate::feed::{Consumer, Entry, NotTaken, What};
 use crate::render;
 use crate::wakeup::Wakeups;
 
@@ -29,8 +28,12 @@ impl Consumer for Leaderboard {
     const NAME: &str = "leaderboard";
     const BACKLOG_GAUGE: &str = "ddz_unsettled_games";
 
-    async fn take(&self, games: &[FinishedGame]) -> Result<(), NotTaken> {
-        let request = internal::SettleRequest { games: games.iter().map(|game| render::score(&game.result)).collect() };
+    async fn take(&self, entries: &[Entry]) -> Result<(), NotTaken> {
+        let games = entries.iter().filter_map(|entry| match &entry.what {
+            What::Settled(game) => Some(render::score(&game.result)),
+            What::Voided { .. } | What::Closed { .. } => None,
+        });
+        let request = internal::SettleRequest { games: games.collect() };
         match within(DEADLINE, self.0.clone().settle(request)).await {
             Ok(_) => Ok(()),
             Err(status) if status.code() == Code::InvalidArgument => Err(NotTaken::Refused(status.message().into())),

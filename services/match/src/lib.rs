@@ -5,14 +5,17 @@
 //! carries the finished games on.
 
 mod account;
+mod admin;
 mod api;
 mod bots;
 mod cluster;
 mod code;
 mod config;
+mod controls;
 mod environment;
 mod feed;
 mod host;
+mod json;
 mod leaderboard;
 mod matchmaker;
 mod options;
@@ -22,23 +25,28 @@ mod request;
 mod store;
 mod text;
 mod wakeup;
+mod webhook;
 
 use std::sync::Arc;
 
 use ddz_proto::internal::relay_service_server::RelayServiceServer;
 use ddz_proto::v1::account_service_server::AccountServiceServer;
+use ddz_proto::v1::admin_service_server::AdminServiceServer;
 use ddz_proto::v1::match_service_server::MatchServiceServer;
 use ddz_runtime::{Secrets, internal::Channel};
 use sqlx::PgPool;
 
 pub use crate::account::Accounts;
 use crate::account::Tokens;
+pub use crate::admin::Admin;
+use crate::admin::OwnerKey;
 pub use crate::api::Api;
 use crate::api::{Limits, OpenStreams, Operations};
 use crate::bots::Bots;
 pub use crate::cluster::Relay;
 use crate::cluster::{Node, Router};
 pub use crate::config::Config;
+use crate::controls::Controls;
 use crate::environment::SystemEnvironment;
 use crate::feed::Delivery;
 use crate::host::Timeouts;
@@ -49,6 +57,7 @@ pub use crate::render::fuzz_stored_log;
 use crate::store::Connections;
 pub use crate::store::HELD_CONNECTIONS;
 use crate::wakeup::Waker;
+use crate::webhook::Webhook;
 
 /// What the match service is given by the process that runs it.
 pub struct Dependencies {
@@ -71,6 +80,7 @@ pub struct Dependencies {
 pub struct Match {
     api: Api,
     accounts: Accounts,
+    admin: Option<Admin>,
     relay: Relay,
     node: Arc<Node>,
 }
@@ -80,6 +90,11 @@ impl Match {
     pub async fn start(config: Config, dependencies: Dependencies) -> anyhow::Result<Self> {
         let Dependencies { pool, secrets, bot, leaderboard, advertise, exempt_loopback } = dependencies;
         declare_metrics();
+        let owner_key = config.admin_key.as_deref().filter(|key| !key.is_empty()).map(OwnerKey::new).transpose()?;
+        let webhook_secret = config.webhook_secret.as_deref().unwrap_or_default();
+        let webhook = config.webhook_url()?.map(|url| Webhook::new(url, webhook_secret)).transpose()?;
+        let always_off: Vec<_> = config.turn_off.iter().copied().flatten().collect();
+        let controls = Controls::load(pool.clone(), &always_off).await?;
         let tokens = Tokens::new(&secrets, config.token_lifetime);
         let limits = Limits::new(&config, exempt_loopback);
         let account_settings = account::Settings {
@@ -88,12 +103,14 @@ impl Match {
             sign_ins_per_minute: config.sign_ins_per_minute,
             exempt_loopback,
             player_requests: limits.player_requests(),
+            controls: controls.clone(),
         };
         let (bots, leaderboard) = (Bots::new(bot), Leaderboard::new(leaderboard));
         let (finished_games, new_names) = (Waker::default(), Waker::default());
         let ready_timeout = config.ready_timeout.min(config.seat_timeout);
         let setup = host::Setup {
-            environment: SystemEnvironment::new(config.deal_seed, config.chat_bytes_per_game),
+            environment: SystemEnvironment::new(config.deal_seed, config.chat_bytes_per_game, controls.clone()),
+            controls: controls.clone(),
             bots: bots.clone(),
             timeouts: Timeouts { offline: config.seat_timeout, unready: ready_timeout },
             max_spectators: config.max_spectators,
@@ -105,27 +122,42 @@ impl Match {
         let matchmaker = Matchmaker { pool: pool.clone(), leaderboard: leaderboard.clone() };
         let scores = Delivery { pool: pool.clone(), consumer: leaderboard.clone() };
         node.run_until_drained(scores.run(node.clone(), finished_games.subscribe()));
+        if let Some(consumer) = webhook {
+            let posts = Delivery { pool: pool.clone(), consumer };
+            node.run_until_drained(posts.run(node.clone(), finished_games.subscribe()));
+        }
+        node.run_until_drained(controls.clone().keep_fresh());
         node.run_until_drained(leaderboard.send_new_names(pool.clone(), new_names.subscribe()));
         node.run_until_drained(feed::delete_old_games(pool.clone(), config.keep_games));
         node.run_until_drained(matchmaker.clone().run(node.clone(), config.quick_match_wait));
 
         let accounts = Accounts::new(pool.clone(), tokens.clone(), account_settings, move || new_names.wake());
         let relay = Relay::new(node.clone(), tokens.clone(), config.max_chat_length);
+        let router = Arc::new(Router::new(node.clone(), pool.clone(), secrets, config.max_chat_length));
+        let admin_context = admin::Context {
+            pool: pool.clone(),
+            node: node.clone(),
+            router: router.clone(),
+            accounts: accounts.clone(),
+            controls: controls.clone(),
+        };
+        let admin = owner_key.map(|key| Admin::new(admin_context, key));
         let api = Api(Arc::new(Operations {
             node: node.clone(),
-            router: Arc::new(Router::new(node.clone(), pool.clone(), secrets, config.max_chat_length)),
+            router,
             pool,
             matchmaker,
             bots,
             accounts: accounts.clone(),
             tokens,
+            controls,
             limits,
             streams: Arc::new(OpenStreams::new(config.max_streams_per_player)),
             join_timeout: config.join_timeout,
             ready_timeout,
             move_seconds: metrics::histogram!("ddz_move_seconds"),
         }));
-        Ok(Self { api, accounts, relay, node })
+        Ok(Self { api, accounts, admin, relay, node })
     }
 
     /// `MatchService`, for the public port.
@@ -136,6 +168,11 @@ impl Match {
     /// `AccountService`, for the public port.
     pub fn account_server(&self) -> AccountServiceServer<Accounts> {
         AccountServiceServer::new(self.accounts.clone())
+    }
+
+    /// `AdminService`, for the admin port, if there is an owner's key.
+    pub fn admin_server(&self) -> Option<AdminServiceServer<Admin>> {
+        self.admin.clone().map(AdminServiceServer::new)
     }
 
     /// `RelayService`, for the internal port.

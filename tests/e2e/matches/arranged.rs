@@ -15,7 +15,11 @@ async fn an_arranged_table_plays_its_games_through_a_restart_and_closes() {
     let person = Person { id: ana.id.parse().unwrap(), name: "ana".into(), registered: false };
     let seats = vec![Who::Bot, Who::Person(person.into()), Who::Bot];
     let settings = Settings { bot_delay_ms: 0, ..Settings::default() };
-    let founding = Founding::arranged(settings, seats, Arrangement { games: 2, seeds: vec![[7; 32], [8; 32]] });
+    let founding = Founding::arranged(
+        settings,
+        seats,
+        Arrangement { games: 2, seeds: vec![[7; 32], [8; 32]], ..Default::default() },
+    );
     let (id, long_ago) = (Uuid::now_v7(), FixedEnvironment { now: 0, ..Default::default() });
     let history = founding.open(id, "K7QM2P", &long_ago).unwrap();
     let log = ddz_stored::write_table(&history).bytes;

@@ -156,10 +156,16 @@ fn check_result(replay: &Replay, result: &v1::Settled) -> anyhow::Result<()> {
     numbers.into_iter().try_for_each(|(field, recorded, true_value)| same::<i64>(field, recorded, true_value))?;
 
     let (hands, last_hands) = (replay::hands(&result.hands)?, replay.last_hands());
+    // A seat whose loss was cut had a limit of just what it paid.
+    let limits = BySeat::from_fn(score.deltas.seats(), |seat| {
+        let recorded = result.scores.get(seat.index()).filter(|own| result.limited_seats.contains(&own.seat));
+        recorded.map(|own| own.delta.unsigned_abs())
+    });
+    let deltas = ddz_rules::limit_losses(score.deltas, limits);
     for (seat, recorded) in Seat::ALL.into_iter().zip(&result.scores) {
         let of = |field| say!("seat {seat}'s {field}", "{seat} 号位的 {field}");
         same(of("number"), recorded.seat, encode::seat(seat))?;
-        same(of("delta"), recorded.delta, score.deltas[seat])?;
+        same(of("delta"), recorded.delta, deltas[seat])?;
         same(of("doubling"), recorded.doubling, outcome.doubles[seat].into())?;
         same(of("count of bombs"), recorded.bombs, bombs_of(replay, seat))?;
         same(of("last hand"), hands[seat], last_hands[seat])?;

@@ -1,4 +1,4 @@
-//! The one way from the public port to the services, whichever protocol a call came in.
+//! The one way from the public or the admin port to the services, whichever protocol a call came in.
 
 use std::sync::Arc;
 
@@ -25,9 +25,12 @@ use super::{
 };
 use crate::{RateLimit, Requester};
 
-/// The public gRPC services, behind the limits on the rate of calls, on streams and on the size of messages.
+const ADMIN_MESSAGE_BYTES: u32 = 1 << 20;
+
+/// A port's gRPC services, behind the limits on the rate of calls, on streams and on the size of messages.
 #[derive(Clone)]
 pub(super) struct Gate {
+    side: Side,
     routes: Arc<Routes>,
     requests: RateLimit,
     unjoined_streams: Arc<Quota>,
@@ -38,10 +41,22 @@ impl Gate {
     pub(super) fn new(config: &Config, routes: Routes) -> Self {
         let exempt_loopback = config.exempt_loopback();
         Self {
+            side: Side::Public,
             routes: Arc::new(routes),
             requests: RateLimit::per_minute("requests-per-minute", config.requests_per_minute, exempt_loopback),
             unjoined_streams: Quota::new("max-unjoined-streams", config.max_unjoined_streams, exempt_loopback),
             max_message_bytes: config.max_message_bytes,
+        }
+    }
+
+    /// A gate that limits only the size of messages.
+    pub(super) fn for_admin(routes: Routes) -> Self {
+        Self {
+            side: Side::Admin,
+            routes: Arc::new(routes),
+            requests: RateLimit::per_minute("requests-per-minute", 0, true),
+            unjoined_streams: Quota::new("max-unjoined-streams", 0, true),
+            max_message_bytes: ADMIN_MESSAGE_BYTES,
         }
     }
 
@@ -98,7 +113,7 @@ impl Gate {
         if let Some(slot) = &slot {
             request.extensions_mut().insert(slot.clone());
         }
-        let response = self.routes.call(Side::Public, request).await;
+        let response = self.routes.call(self.side, request).await;
         let Some(slot) = slot else { return response };
         response.map(|body| {
             Body::new(body.map_frame(move |frame| {

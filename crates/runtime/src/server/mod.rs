@@ -1,8 +1,10 @@
-//! The two ports of a ddz process.
+//! The ports of a ddz process.
 //!
 //! The public port takes gRPC, gRPC-Web, Connect and the WebSocket, and turns each into a gRPC call through
-//! one gate, so that all share their limits and errors. The internal port takes calls from other ddz processes.
+//! one gate, so that all share their limits and errors. The internal port takes calls from other ddz processes,
+//! and the admin port from operators.
 
+mod admin;
 mod config;
 mod connect;
 mod connection;
@@ -33,13 +35,16 @@ use anyhow::{Context, bail};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::net::{TcpListener, TcpSocket};
 
+use self::{
+    admin::AdminPort, connection::Acceptor, health::Health, internal::InternalPort, public::PublicPort,
+    shutdown::Shutdown,
+};
 pub use self::{
     config::Config,
     frames::{Frame, PlayFrames},
     quota::StreamSlot,
     routes::Routes,
 };
-use self::{connection::Acceptor, health::Health, internal::InternalPort, public::PublicPort, shutdown::Shutdown};
 use crate::Secrets;
 
 /// What a process serves.
@@ -51,6 +56,10 @@ pub struct Services {
     pub internal: Routes,
     /// What the public port answers to `GET`.
     pub pages: axum::Router,
+    /// The gRPC services of the admin port, which check their callers themselves.
+    pub admin: Routes,
+    /// What the admin port answers to `GET`.
+    pub admin_pages: axum::Router,
 }
 
 /// Opens a port, or says in one line why not. `flag` is the setting that chose `address`.
@@ -81,19 +90,20 @@ pub fn raise_open_file_limit() {
     }
 }
 
-/// Both ports, while they serve.
+/// The ports, while they serve.
 pub struct Server {
     health: Health,
     shutdown: Shutdown,
 }
 
 impl Server {
-    /// Serves `services` on the two listeners. Health checks fail until [`Self::set_ready`].
+    /// Serves `services` on the listeners. Health checks fail until [`Self::set_ready`].
     pub async fn start(
         config: &Config,
         secrets: &Secrets,
         public: TcpListener,
         internal: TcpListener,
+        admin: Option<TcpListener>,
         services: Services,
     ) -> anyhow::Result<Self> {
         let health = Health::new(services.public.names().chain(services.internal.names())).await;
@@ -107,6 +117,12 @@ impl Server {
 
         let port = InternalPort::new(secrets, services.internal.describe(health.reporter(), &[])?);
         Acceptor::internal(port).spawn(internal, &shutdown);
+
+        if let Some(admin) = admin {
+            let routes = services.admin.describe(health.reporter(), &[])?;
+            let port = AdminPort::new(routes, services.admin_pages.merge(health.page()));
+            Acceptor::internal(port).spawn(admin, &shutdown);
+        }
         Ok(Self { health, shutdown })
     }
 
@@ -115,7 +131,7 @@ impl Server {
         self.health.set_ready(ready).await;
     }
 
-    /// Closes both ports. Open calls get a moment to finish, whether or not their clients read.
+    /// Closes the ports. Open calls get a moment to finish, whether or not their clients read.
     pub async fn stop(self) {
         self.shutdown.run().await;
     }

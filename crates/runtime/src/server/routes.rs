@@ -39,6 +39,7 @@ type GrpcServer = BoxCloneSyncService<Request<Body>, Response<Body>, Infallible>
 pub(super) enum Side {
     Public,
     Internal,
+    Admin,
 }
 
 impl Routes {
@@ -85,7 +86,11 @@ impl Routes {
 
         let code =
             response.headers().get(Status::GRPC_STATUS).map_or(Code::Ok, |code| Code::from_bytes(code.as_bytes()));
-        let port = if side == Side::Public { "public" } else { "internal" };
+        let port = match side {
+            Side::Public => "public",
+            Side::Internal => "internal",
+            Side::Admin => "admin",
+        };
         metrics::counter!("ddz_calls_total", "port" => port, "service" => name, "code" => code_name(code)).increment(1);
         response
     }

@@ -25,7 +25,7 @@ pub(super) fn method(path: &str) -> Option<MethodDescriptor> {
 
 /// All services in the public API.
 pub(super) fn public_services() -> impl Iterator<Item = ServiceDescriptor> {
-    DESCRIPTORS.services().filter(|service| service.package_name() == "doudizhu.v1")
+    DESCRIPTORS.services().filter(|service| service.package_name() == "doudizhu.v1" && service.name() != "AdminService")
 }
 
 /// How a client writes its messages.

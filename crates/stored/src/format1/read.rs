@@ -155,6 +155,7 @@ fn settlement(result: layout::Settlement) -> Result<Arc<Settlement>> {
         server_seed: result.server_seed,
         shuffle: Shuffle::V1,
         deals: result.deals,
+        limited_seats: Vec::new(),
         seats: BySeat::from(result.seats).try_map(own)?,
     }))
 }

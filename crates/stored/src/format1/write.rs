@@ -179,12 +179,13 @@ fn settlement(result: &Settlement) -> Option<layout::Settlement> {
         server_seed,
         shuffle,
         deals,
+        ref limited_seats,
         ref seats,
     } = result;
     let own = |&SeatResult { who: ref holder, delta, double, bombs, hand, ref entropy }: &SeatResult| {
         Some(layout::SeatResult { who: who(holder), delta, double, bombs, hand: hand.bits(), entropy: entropy.clone() })
     };
-    (shuffle == Shuffle::V1).then_some(layout::Settlement {
+    (shuffle == Shuffle::V1 && limited_seats.is_empty()).then_some(layout::Settlement {
         game_id,
         at,
         ranked,

@@ -72,9 +72,11 @@ fn room(room: schema::Room) -> Result<Room> {
     let kind = match room.kind.ok_or(Unreadable::Unknown("a kind of table"))? {
         schema::room::Kind::PlayerMade(_) => TableKind::PlayerMade,
         schema::room::Kind::QuickMatch(_) => TableKind::QuickMatch,
-        schema::room::Kind::Arranged(given) => {
-            TableKind::Arranged(Arc::new(Arrangement { games: given.games, seeds: all(given.seeds, fit::<_, Seed>)? }))
-        }
+        schema::room::Kind::Arranged(given) => TableKind::Arranged(Arc::new(Arrangement {
+            games: given.games,
+            seeds: all(given.seeds, fit::<_, Seed>)?,
+            max_losses: given.max_losses.into_iter().map(|most| (most > 0).then_some(most)).collect(),
+        })),
     };
     Ok(Room {
         id: Uuid::from_bytes(fit(room.id)?),
@@ -203,6 +205,7 @@ fn settlement(result: schema::Settlement) -> Result<Arc<Settlement>> {
         server_seed: fit(result.server_seed)?,
         shuffle: shuffle(result.shuffle)?,
         deals: fit(result.deals)?,
+        limited_seats: all(result.limited_seats, seat)?,
         seats: fit(all(result.seats, own)?)?,
     }))
 }

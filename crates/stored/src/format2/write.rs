@@ -41,6 +41,7 @@ fn room(room: &Room) -> schema::Room {
         TableKind::Arranged(given) => schema::room::Kind::Arranged(schema::Arrangement {
             games: given.games,
             seeds: given.seeds.iter().map(Vec::from).collect(),
+            max_losses: given.max_losses.iter().map(|most| most.unwrap_or(0)).collect(),
         }),
     };
     schema::Room {
@@ -172,6 +173,7 @@ fn settlement(result: &Settlement) -> schema::Settlement {
         server_seed: result.server_seed.into(),
         shuffle: result.shuffle.version(),
         deals: result.deals.into(),
+        limited_seats: result.limited_seats.iter().map(|seat| seat.code()).collect(),
         seats: result.seats.values().map(own).collect(),
     }
 }

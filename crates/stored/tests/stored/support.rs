@@ -18,7 +18,11 @@ impl Stored {
     pub fn arranged(settings: Settings, games: u32) -> Self {
         let seats = vec![Who::Person(person(1)), Who::Person(person(2)), Who::Bot];
         let seeds = (0..games).map(|game| [game as u8; 32]).collect();
-        Self::new(TestTable::open(&Founding::arranged(settings, seats, Arrangement { games, seeds })))
+        Self::new(TestTable::open(&Founding::arranged(
+            settings,
+            seats,
+            Arrangement { games, seeds, ..Default::default() },
+        )))
     }
 
     /// Carries out a command, and checks that the bytes still load as what is in memory.

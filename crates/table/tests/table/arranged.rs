@@ -13,7 +13,7 @@ fn people(numbers: impl IntoIterator<Item = u128>) -> Vec<Who> {
 }
 
 fn two_given_deals(seats: Vec<Who>) -> TestTable {
-    let games = Arrangement { games: 2, seeds: vec![[7; 32], [8; 32]] };
+    let games = Arrangement { games: 2, seeds: vec![[7; 32], [8; 32]], ..Default::default() };
     TestTable::open(&Founding::arranged(Settings::default(), seats, games))
 }
 
@@ -56,7 +56,7 @@ fn given_seats_never_change_hands() {
 
 #[test]
 fn a_founding_that_makes_no_sense_is_refused() {
-    let games = |games, seeds| Arrangement { games, seeds };
+    let games = |games, seeds| Arrangement { games, seeds, ..Default::default() };
     for (seats, games) in [
         (people(1..=2), games(1, vec![])),
         (people(1..=4), games(1, vec![])),
@@ -79,7 +79,7 @@ fn two_and_four_seats_play_whole_games() {
         let ruleset = Ruleset::variant(200).dealing(Cards::DECK, seats, hand, kitty);
         let settings =
             Settings { rules: HouseRules { ruleset, doubling: true, ..HouseRules::default() }, ..Settings::default() };
-        let games = Arrangement { games: 3, seeds: Vec::new() };
+        let games = Arrangement { games: 3, seeds: Vec::new(), ..Default::default() };
         let mut table = TestTable::open(&Founding::arranged(settings, people(1..=seats.count() as u128), games));
         play_all(&mut table);
         assert_eq!(table.games.len(), 3);
@@ -103,4 +103,21 @@ fn closing_a_table_drops_its_game_unscored() {
     assert_eq!(last, [&Event::Announced("back at noon".into()), &Event::Closed]);
     assert!(table.games.is_empty() && table.history.table().open_turns().next().is_none());
     assert_eq!(table.ask(1, Leave), Err(TableError::Closed));
+}
+
+#[test]
+fn a_most_to_lose_holds_over_all_the_games_and_ends_the_table() {
+    let limits = [9, 14, 20];
+    let games = Arrangement { games: 500, max_losses: limits.map(Some).into(), ..Default::default() };
+    let mut table = TestTable::open(&Founding::arranged(Settings::default(), people(1..=3), games));
+    play_all(&mut table);
+
+    assert!(table.games.len() > 1, "the limits must outlast one game");
+    let mut left = limits.map(|limit| limit as i64);
+    for game in &table.games {
+        assert!(left.iter().all(|&left| left > 0), "a seat played on with nothing to lose");
+        assert_eq!(game.result.seats.values().map(|seat| seat.delta).sum::<i64>(), 0);
+        left.iter_mut().zip(game.result.seats.values()).for_each(|(left, seat)| *left += seat.delta);
+    }
+    assert_eq!(left.iter().min(), Some(&0));
 }

@@ -17,6 +17,7 @@ use super::names::{Name, NameKey};
 use super::origin::Origin;
 use super::passwords::{self, Passwords};
 use super::{players, refusals};
+use crate::controls::{Controls, Switch};
 use crate::render;
 
 type Reply<T> = Result<Response<T>, Status>;
@@ -29,6 +30,7 @@ pub(crate) struct Settings {
     pub exempt_loopback: bool,
     /// Shared with the match API, so that a player has one allowance.
     pub player_requests: RateLimit,
+    pub controls: Controls,
 }
 
 /// `AccountService`.
@@ -41,6 +43,7 @@ pub struct Accounts {
     new_guests: RateLimit,
     player_requests: RateLimit,
     max_name_length: usize,
+    controls: Controls,
     on_rename: Arc<dyn Fn() + Send + Sync>,
 }
 
@@ -52,8 +55,14 @@ impl Accounts {
         settings: Settings,
         on_rename: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let Settings { max_name_length, guests_per_minute, sign_ins_per_minute, exempt_loopback, player_requests } =
-            settings;
+        let Settings {
+            max_name_length,
+            guests_per_minute,
+            sign_ins_per_minute,
+            exempt_loopback,
+            player_requests,
+            controls,
+        } = settings;
         Self {
             pool,
             tokens,
@@ -62,11 +71,13 @@ impl Accounts {
             new_guests: RateLimit::per_minute("guests-per-minute", guests_per_minute, exempt_loopback),
             player_requests,
             max_name_length,
+            controls,
             on_rename: Arc::new(on_rename),
         }
     }
 
     pub(crate) async fn new_guest(&self, address: ClientAddress, name: &str) -> Result<Person, Refusal> {
+        self.controls.check(Switch::Guests)?;
         let name = Name::parse(name, self.max_name_length)?;
         self.new_guests.check(address)?;
         players::create_guest(&self.pool, &name).await
@@ -86,6 +97,7 @@ impl Accounts {
 
     async fn register_guest(&self, origin: &Origin, request: &v1::RegisterRequest) -> Result<Person, Refusal> {
         let guest = self.signer(origin).await?;
+        self.controls.check(Switch::SignUp)?;
         let name = Name::parse(&request.name, self.max_name_length)?;
         passwords::check_length(&request.password)?;
         if guest.registered {

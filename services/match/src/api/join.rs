@@ -13,6 +13,7 @@ use super::destination::{Destination, Intent};
 use super::lobby::Identity;
 use super::operations::Operations;
 use crate::account::{Caller, Origin};
+use crate::controls::Switch;
 use crate::refusals;
 
 impl Operations {
@@ -33,12 +34,15 @@ impl Operations {
                 "请给出要返回的 table_id 或 code",
             ));
         }
+        // The switches are checked here too, so that no guest is made for a join that will be refused.
         let (table_id, code) = match &join.target {
             Some(Target::Create(create)) => {
+                self.check_offered(Switch::PlayerTables)?;
                 let wait_for_ready = create.wait_for_ready || join.wait_for_ready;
                 return Destination::new_table(&v1::CreateTableRequest { wait_for_ready, ..*create });
             }
             Some(Target::QuickMatch(asked)) => {
+                self.check_offered(Switch::QuickMatch)?;
                 return Ok(Destination::QuickMatch { wait_for_ready: asked.wait_for_ready || join.wait_for_ready });
             }
             None => return Ok(Destination::OwnSeat),

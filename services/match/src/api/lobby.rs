@@ -11,6 +11,7 @@ use super::destination::{Destination, Intent, NamedTable};
 use super::operations::Operations;
 use crate::account::{Caller, Origin};
 use crate::cluster::Visit;
+use crate::controls::Switch;
 use crate::render::{self, ReadyClock};
 use crate::store::{games, tables};
 use crate::{code, refusals};
@@ -55,15 +56,22 @@ impl Operations {
         Ok(NamedTable { table: named.ok_or_else(refusals::table_not_found)?, invited: true })
     }
 
+    /// Refuses a kind of new table that the operator has turned off.
+    pub(super) fn check_offered(&self, kind: Switch) -> Result<(), Refusal> {
+        self.controls.check(kind).and_then(|()| self.controls.check(Switch::NewGames))
+    }
+
     /// Takes a player to their destination.
     pub(super) async fn arrive(&self, who: &Identity, destination: Destination) -> Result<Arrival, Refusal> {
         let own = |table| NamedTable { table, invited: false };
         let arrival = match destination {
             Destination::New { settings, public, bots, ready } => {
+                self.check_offered(Switch::PlayerTables)?;
                 self.open_table(who, Founding::by_player(settings, public, who.person.clone(), ready, bots)).await
             }
             Destination::Existing(table, intent) => self.enter(who, table, intent).await,
             Destination::QuickMatch { wait_for_ready } => {
+                self.check_offered(Switch::QuickMatch)?;
                 let table = tokio::select! {
                     table = self.matchmaker.wait_for_table(who.person.clone(), wait_for_ready) => table?,
                     () = self.node.draining() => return Err(refusals::handing_over()),

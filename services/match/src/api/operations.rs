@@ -9,6 +9,7 @@ use super::streams::OpenStreams;
 use crate::account::{Accounts, Caller, Origin, Tokens};
 use crate::bots::Bots;
 use crate::cluster::{Node, Router};
+use crate::controls::Controls;
 use crate::matchmaker::Matchmaker;
 
 /// The parts that the calls are made of. Its methods are in `join`, `lobby` and `seated`.
@@ -20,6 +21,7 @@ pub(crate) struct Operations {
     pub bots: Bots,
     pub accounts: Accounts,
     pub tokens: Tokens,
+    pub controls: Controls,
     pub limits: Limits,
     pub streams: Arc<OpenStreams>,
     pub join_timeout: Duration,

@@ -9,6 +9,7 @@ use tracing::Instrument;
 use super::operations::Operations;
 use crate::account::Origin;
 use crate::cluster::Visit;
+use crate::controls::Switch;
 use crate::refusals;
 
 impl Operations {
@@ -20,6 +21,7 @@ impl Operations {
         request: &v1::PlayRequest,
     ) -> Result<i64, Refusal> {
         if matches!(request.request, Some(Request::Chat(_))) {
+            self.controls.check(Switch::Chat)?;
             self.limits.chat(origin.address, visit.caller.id)?;
         }
         let moved_at = matches!(request.request, Some(Request::Act(_))).then(Instant::now);

@@ -4,6 +4,7 @@
 
 mod calls;
 mod node;
+mod operator;
 mod relay;
 mod router;
 

@@ -11,6 +11,7 @@ use uuid::Uuid;
 
 use super::calls::{self, Failure, MOVED};
 use super::node::Node;
+use super::operator;
 use crate::account::Tokens;
 use crate::host::{Access, Batch, TableHandle};
 use crate::refusals;
@@ -31,9 +32,12 @@ impl Relay {
     fn admit(&self, visit: Option<internal::Visit>) -> Result<(TableHandle, Access), Failure> {
         let visit = visit.unwrap_or_default();
         let player = self.tokens.verify(&visit.token)?.id;
-        let table = Uuid::try_parse(&visit.table_id).map_err(|_| refusals::table_not_found())?;
-        let handle = self.node.tables().and_then(|owned| owned.get(table)).ok_or(Failure::Moved)?;
-        Ok((handle, Access { player, invited: visit.invited }))
+        Ok((self.table(&visit.table_id)?, Access { player, invited: visit.invited }))
+    }
+
+    fn table(&self, id: &str) -> Result<TableHandle, Failure> {
+        let table = Uuid::try_parse(id).map_err(|_| refusals::table_not_found())?;
+        self.node.tables().and_then(|owned| owned.get(table)).ok_or(Failure::Moved)
     }
 }
 
@@ -57,6 +61,20 @@ impl RelayService for Relay {
         };
         let result = answer.await.or_else(|failure| refusal_or_moved(failure).map(call_response::Result::Refused))?;
         Ok(Response::new(internal::CallResponse { result: Some(result) }))
+    }
+
+    async fn operate(
+        &self,
+        request: Request<internal::OperateRequest>,
+    ) -> Result<Response<internal::OperateResponse>, Status> {
+        let internal::OperateRequest { table_id, operation } = request.into_inner();
+        let done =
+            async { operator::execute(&self.table(&table_id)?, &operation.ok_or_else(Refusal::unavailable)?).await };
+        Ok(Response::new(internal::OperateResponse { refused: done.await.err().map(refusal_or_moved).transpose()? }))
+    }
+
+    async fn count(&self, _: Request<internal::CountRequest>) -> Result<Response<internal::CountResponse>, Status> {
+        Ok(Response::new(self.node.tables().map(|owned| owned.count()).unwrap_or_default()))
     }
 
     type FollowStream = BoxStream<'static, Result<internal::FollowResponse, Status>>;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_stream::try_stream;
+use ddz_proto::internal::operate_request::Operation;
 use ddz_proto::internal::{self, call_request, call_response, relay_service_client::RelayServiceClient};
 use ddz_proto::v1;
 use ddz_runtime::{Secrets, internal::Channel, lock};
@@ -17,6 +18,7 @@ use uuid::Uuid;
 
 use super::calls::{self, Failure, MOVED};
 use super::node::Node;
+use super::operator;
 use crate::account::Caller;
 use crate::host::{Access, Batch, LEASE, Subscription, TableHandle};
 use crate::refusals;
@@ -27,6 +29,7 @@ const PATIENCE: Duration = LEASE.saturating_mul(2);
 const FIRST_RETRY: Duration = Duration::from_millis(20);
 const SLOWEST_RETRY: Duration = Duration::from_millis(250);
 const RELAY_DEADLINE: Duration = Duration::from_secs(5);
+const COUNT_DEADLINE: Duration = Duration::from_secs(2);
 const MOST_ROUTES: usize = 100_000;
 
 type Peer = RelayServiceClient<Channel>;
@@ -115,6 +118,54 @@ impl Router {
                 }
             }
         }))
+    }
+
+    /// Ends a table for the operator, and tells the feed.
+    pub async fn close_table(&self, table: Uuid, reason: &str) -> Result<(), Refusal> {
+        self.operate(table, Operation::CloseReason(reason.to_owned())).await
+    }
+
+    /// Sends a player away for the operator. In mid-game a bot finishes for them.
+    #[allow(dead_code, reason = "BanPlayer calls it")]
+    pub async fn remove_player(&self, table: Uuid, player: Uuid) -> Result<(), Refusal> {
+        self.operate(table, Operation::RemovePlayerId(player.to_string())).await
+    }
+
+    /// What the replica at `address` runs, if it answers.
+    pub async fn count_at(&self, address: &str) -> Option<internal::CountResponse> {
+        let asking = async {
+            let mut peer = Peer::new(Channel::connect(address, &self.secrets).await.ok()?);
+            Some(peer.count(internal::CountRequest {}).await.ok()?.into_inner())
+        };
+        timeout(COUNT_DEADLINE, asking).await.ok()?
+    }
+
+    async fn operate(&self, table: Uuid, operation: Operation) -> Result<(), Refusal> {
+        let mut search = Search::new(self, table);
+        loop {
+            let done = match search.owner().await? {
+                Owner::Here(handle) => operator::execute(&handle, &operation).await,
+                Owner::There(mut peer) => {
+                    let request =
+                        internal::OperateRequest { table_id: table.into(), operation: Some(operation.clone()) };
+                    match timeout(RELAY_DEADLINE, peer.operate(request)).await {
+                        Ok(Ok(reply)) => {
+                            reply.into_inner().refused.map_or(Ok(()), |no| Err(Failure::Refused(no.into())))
+                        }
+                        Ok(Err(status)) if status.code() == MOVED => Err(Failure::Moved),
+                        _ => {
+                            self.forget_peer(table);
+                            Err(Refusal::unavailable().into())
+                        }
+                    }
+                }
+            };
+            match done {
+                Ok(()) => return Ok(()),
+                Err(Failure::Refused(refusal)) => return Err(refusal),
+                Err(Failure::Moved) => search.missed().await?,
+            }
+        }
     }
 
     async fn call(&self, visit: &Visit, command: &call_request::Command) -> Result<call_response::Result, Refusal> {

@@ -8,6 +8,7 @@ use tracing::{Instrument, Span};
 use uuid::Uuid;
 
 use super::consumer::{Consumer, NotTaken};
+use super::entry::Entry;
 use crate::cluster::Node;
 use crate::store::feed::{self, Refused, Row};
 use crate::wakeup::{Wakeups, caused_by};
@@ -27,12 +28,12 @@ impl<C: Consumer> Delivery<C> {
     /// Delivers for ever.
     pub async fn run(self, node: Arc<Node>, mut wakeups: Wakeups) {
         metrics::gauge!("ddz_feed_set_aside", "consumer" => C::NAME).set(0);
-        let (mut cause, mut failing) = (None, false);
+        let (mut cause, mut failing, mut pause) = (None, false, PAUSE);
         loop {
             let was_woken = cause.is_some();
             if let Some(lease) = node.lease_id() {
                 let span = cause.map_or_else(Span::none, |cause| caused_by(tracing::info_span!("deliver"), cause));
-                match self.catch_up(lease).instrument(span).await {
+                match self.catch_up(lease, &mut pause).instrument(span).await {
                     Ok(true) if std::mem::take(&mut failing) => tracing::info!("scores reach the {} again", C::NAME),
                     Ok(_) => {}
                     Err(error) => {
@@ -48,27 +49,35 @@ impl<C: Consumer> Delivery<C> {
                 metrics::gauge!(C::BACKLOG_GAUGE).set(backlog.waiting as f64);
                 metrics::gauge!("ddz_feed_set_aside", "consumer" => C::NAME).set(backlog.set_aside as f64);
             }
-            if was_woken || failing {
+            if failing {
+                // Spread out, so that the replicas do not all try at once.
+                sleep(pause.mul_f64(rand::random_range(0.8..1.0))).await;
+                pause = C::LONGEST_PAUSE.min(2 * pause);
+            } else if was_woken {
                 sleep(PAUSE).await;
             }
             cause = wakeups.next(PAUSE).await;
         }
     }
 
-    /// Delivers all that is due, and says whether this replica held the cursor.
-    async fn catch_up(&self, lease: Uuid) -> anyhow::Result<bool> {
+    /// Delivers all that is due, and says whether this replica held the cursor. Any progress resets the `pause`.
+    async fn catch_up(&self, lease: Uuid, pause: &mut Duration) -> anyhow::Result<bool> {
         let Some(mut position) = feed::claim(&self.pool, C::NAME, lease).await? else { return Ok(false) };
         loop {
             feed::number(&self.pool, BATCH).await?;
             let rows = feed::after(&self.pool, position, BATCH).await?;
-            let Some(last) = rows.last() else { break };
-            let refused = self.offer(&rows).await?;
-            for Refused { game_id, reason } in &refused {
-                tracing::error!(consumer = C::NAME, %game_id, reason, "a result is set aside");
+            for batch in rows.chunks(C::BATCH) {
+                let refused = self.offer(batch).await?;
+                for Refused { game_id, reason } in &refused {
+                    tracing::error!(consumer = C::NAME, %game_id, reason, "a result is set aside");
+                }
+                let last = batch[batch.len() - 1].position;
+                if !feed::advance(&self.pool, C::NAME, (position, last), refused).await? {
+                    return Ok(true);
+                }
+                (position, *pause) = (last, PAUSE);
             }
-            let moved = feed::advance(&self.pool, C::NAME, (position, last.position), refused).await?;
-            position = last.position;
-            if !moved || rows.len() < BATCH as usize {
+            if rows.len() < BATCH as usize {
                 break;
             }
         }
@@ -80,7 +89,7 @@ impl<C: Consumer> Delivery<C> {
     async fn retry_set_aside(&self) -> anyhow::Result<()> {
         let rows = feed::due_again(&self.pool, C::NAME, BATCH).await?;
         let refused = self.offer(&rows).await?;
-        let taken = rows.iter().map(|row| row.game_id).filter(|&id| refused.iter().all(|game| game.game_id != id));
+        let taken = rows.iter().map(|row| row.id).filter(|&id| refused.iter().all(|game| game.game_id != id));
         let taken: Vec<Uuid> = taken.collect();
         if !taken.is_empty() {
             feed::taken_at_last(&self.pool, C::NAME, &taken).await?;
@@ -88,23 +97,23 @@ impl<C: Consumer> Delivery<C> {
         Ok(())
     }
 
-    /// Offers the games together, and one by one if that is refused. It gives those that were not taken.
+    /// Offers the entries together, and one by one if that is refused. It gives those that were not taken.
     async fn offer(&self, rows: &[Row]) -> anyhow::Result<Vec<Refused>> {
-        let (mut games, mut refused) = (Vec::new(), Vec::new());
+        let (mut entries, mut refused) = (Vec::new(), Vec::new());
         for row in rows {
-            match ddz_stored::read_game(&row.record) {
-                Ok(game) => games.push(game),
-                Err(error) => refused.push(Refused { game_id: row.game_id, reason: error.to_string() }),
+            match Entry::read(row) {
+                Ok(entry) => entries.push(entry),
+                Err(error) => refused.push(Refused { game_id: row.id, reason: error.to_string() }),
             }
         }
-        let mut batches = vec![games.as_slice()];
+        let mut batches = vec![entries.as_slice()];
         while let Some(batch) = batches.pop().filter(|batch| !batch.is_empty()) {
             match (self.consumer.take(batch).await, batch) {
                 (Ok(()), _) => {}
                 (Err(NotTaken::Unavailable(cause)), _) => return Err(anyhow!(cause)),
-                (Err(NotTaken::Refused(reason)), [game]) => {
+                (Err(NotTaken::Refused(reason)), [entry]) => {
                     // Postgres takes no NUL, and this row must be stored whatever the reason says.
-                    refused.push(Refused { game_id: game.result.game_id, reason: reason.replace('\0', "") });
+                    refused.push(Refused { game_id: entry.id, reason: reason.replace('\0', "") });
                 }
                 (Err(NotTaken::Refused(_)), _) => batches.extend(batch.chunks(1).rev()),
             }

@@ -18,7 +18,7 @@ const AFTER_CALL: Duration = Duration::from_secs(30);
 pub(super) struct Attendance {
     attendees: Mutex<Vec<Attendee>>,
     max_spectators: usize,
-    /// Rung when somebody's presence may have changed.
+    /// Wakes the table's task: somebody's presence may have changed, or the operator's controls have.
     pub changed: Notify,
 }
 

@@ -17,6 +17,7 @@ pub(super) fn next(
     attendance: &Attendance,
     idle_since: Instant,
     patience: Duration,
+    may_deal: bool,
 ) -> Option<(Instant, SystemCommand)> {
     let (now, wall_now) = (Instant::now(), environment::now());
     let at = |wall: Millis| now + Duration::from_millis(wall.saturating_sub(wall_now)).min(NEVER);
@@ -32,7 +33,9 @@ pub(super) fn next(
     let clocked = table.open_turns().filter(|&(seat, _)| !table.is_automated(seat));
     let turns = clocked.map(|(seat, turn)| (at(turn.deadline), SystemCommand::TimeOut(seat)));
     let start = room.starts_at.map(|start| (at(start), SystemCommand::Start));
+    let start = room.is_due_a_deal().then_some((now, SystemCommand::Deal)).or(start);
     let unready = ready_clock.ends_at.map(|end| (at(end), SystemCommand::EvictUnready));
+    let next_game = start.into_iter().chain(unready).filter(|_| may_deal);
     // Presence wins a tie, so that somebody who is back is not taken for gone.
-    presence.chain(turns).chain(start).chain(unready).min_by_key(|&(due, _)| due)
+    presence.chain(turns).chain(next_game).min_by_key(|&(due, _)| due)
 }

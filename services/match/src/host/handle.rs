@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use ddz_proto::v1;
-use ddz_table::{Cursor, History, PlayerCommand, TableError};
+use ddz_table::{Command, Cursor, History, PlayerCommand, SystemCommand, TableError};
 use tokio::sync::{mpsc, oneshot, watch};
 use tracing::Span;
 use uuid::Uuid;
@@ -20,8 +20,9 @@ pub(crate) struct Access {
 
 /// A command on its way to a table's task.
 pub(super) struct Request {
-    pub player: Uuid,
-    pub command: PlayerCommand,
+    pub command: Command,
+    /// The operator's reason, with a command to close.
+    pub closed_for: Option<String>,
     pub span: Span,
     pub reply: oneshot::Sender<Result<u64, HostError>>,
 }
@@ -47,8 +48,22 @@ impl TableHandle {
         if !seated && !matches!(command, PlayerCommand::Sit(_)) {
             return Err(TableError::NotAtTable.into());
         }
+        self.send(Command::Player(access.player, command), None).await
+    }
+
+    /// Ends the table for the operator, and tells the feed.
+    pub async fn close(&self, reason: &str) -> Result<(), HostError> {
+        self.send(Command::System(SystemCommand::Close), Some(reason.to_owned())).await.map(drop)
+    }
+
+    /// Sends a player away for the operator.
+    pub async fn remove(&self, player: Uuid) -> Result<(), HostError> {
+        self.send(Command::System(SystemCommand::Remove(player)), None).await.map(drop)
+    }
+
+    async fn send(&self, command: Command, closed_for: Option<String>) -> Result<u64, HostError> {
         let (reply, answer) = oneshot::channel();
-        let request = Request { player: access.player, command, span: Span::current(), reply };
+        let request = Request { command, closed_for, span: Span::current(), reply };
         self.requests.send(Box::new(request)).await.map_err(|_| HostError::Moved)?;
         // A task answers every request that it starts on, so silence means that it never did.
         answer.await.map_err(|_| HostError::Moved)?

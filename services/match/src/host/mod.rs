@@ -1,5 +1,6 @@
 //! The tables that this replica owns. One task runs each, and nothing is shown before it is stored.
 
+mod announcer;
 mod attendance;
 mod chores;
 mod error;

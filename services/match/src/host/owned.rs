@@ -3,7 +3,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use ddz_proto::v1;
+use ddz_proto::{internal, v1};
 use ddz_rules::Seat;
 use ddz_runtime::lock;
 use ddz_stored::Format;
@@ -22,6 +22,7 @@ use super::task::TableTask;
 use super::writer::Writer;
 use crate::code;
 use crate::render::{self, ReadyClock};
+use crate::store::bookings::Booking;
 use crate::store::{Connections, WriteError, nodes, tables};
 
 const TAKE_OVER_EVERY: Duration = Duration::from_millis(200);
@@ -51,6 +52,7 @@ impl OwnedTables {
                 biased;
                 () = sweeper.lease.ended() => {}
                 () = sweeper.take_over_tables(&takeovers) => {}
+                () = sweeper.wake_tables_on_controls() => {}
             }
         });
         owned
@@ -62,9 +64,33 @@ impl OwnedTables {
 
     /// Stores a new table and starts it. It gives the table as seat 1 sees it.
     pub async fn open(self: &Arc<Self>, founding: Founding) -> Result<v1::GetTableResponse, HostError> {
+        self.open_booked(founding, None).await
+    }
+
+    /// The same, with a booking stored in the same commit.
+    pub async fn open_booked(
+        self: &Arc<Self>,
+        founding: Founding,
+        booking: Option<Booking>,
+    ) -> Result<v1::GetTableResponse, HostError> {
         // In a task, since a caller who went away in mid-write would leave a table that nobody runs.
         let owned = self.clone();
-        self.tasks.spawn(async move { owned.store_new(&founding).await }).await.or(Err(HostError::Unavailable))?
+        self.tasks
+            .spawn(async move { owned.store_new(&founding, booking.as_ref()).await })
+            .await
+            .or(Err(HostError::Unavailable))?
+    }
+
+    pub fn count(&self) -> internal::CountResponse {
+        let mut counts = internal::CountResponse::default();
+        for handle in lock(&self.handles).values() {
+            let published = handle.published.borrow();
+            let room = &published.history.table().room;
+            counts.tables += 1;
+            counts.games_running += i32::from(room.in_game);
+            counts.players_online += room.people().filter(|(.., occupant)| !occupant.offline).count() as i32;
+        }
+        counts
     }
 
     /// Waits for the tables' tasks to stop, once the lease has ended.
@@ -73,11 +99,16 @@ impl OwnedTables {
         self.tasks.wait().await;
     }
 
-    async fn store_new(self: &Arc<Self>, founding: &Founding) -> Result<v1::GetTableResponse, HostError> {
+    async fn store_new(
+        self: &Arc<Self>,
+        founding: &Founding,
+        booking: Option<&Booking>,
+    ) -> Result<v1::GetTableResponse, HostError> {
         loop {
             let history = founding.open(Uuid::now_v7(), &code::random(), &self.setup.environment)?;
             let (table, log) = (history.table(), ddz_stored::write_table(&history));
-            match tables::create(&self.pool, self.lease.id, &table.room, &log.bytes, founding.is_from_queue()).await {
+            let from_queue = founding.is_from_queue();
+            match tables::create(&self.pool, self.lease.id, &table.room, &log.bytes, from_queue, booking).await {
                 Ok(true) => {
                     let clock = ReadyClock { length: self.setup.timeouts.unready, ends_at: None };
                     let opened = render::state(table, Some(Seat::One), clock);
@@ -106,6 +137,14 @@ impl OwnedTables {
             lock(&owned.handles).remove(&id);
             metrics::gauge!("ddz_tables").decrement(1);
         }));
+    }
+
+    /// One task waits for the controls to change, so that a table's every move need not.
+    async fn wake_tables_on_controls(&self) {
+        let mut changes = self.setup.controls.changes();
+        while changes.changed().await.is_ok() {
+            lock(&self.handles).values().for_each(|handle| handle.attendance.changed.notify_one());
+        }
     }
 
     /// Ends the leases that have run out, and takes the tables that have no owner, for ever.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ddz_rules::{BySeat, Seat};
 use ddz_stored::Format;
-use ddz_table::{Command, History, PlayerCommand, SystemCommand};
+use ddz_table::{Command, Environment, History, PlayerCommand, SystemCommand};
 use opentelemetry::Context;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
@@ -13,6 +13,7 @@ use tracing::Instrument;
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 use uuid::Uuid;
 
+use super::announcer::Announcer;
 use super::attendance::Attendance;
 use super::chores::{self, NEVER};
 use super::error::HostError;
@@ -41,6 +42,7 @@ pub(super) struct TableTask {
     requests: mpsc::Receiver<Box<Request>>,
     published: watch::Sender<Published>,
     attendance: Arc<Attendance>,
+    announcer: Announcer,
     /// The bots' moves to come, each with its seat and turn.
     thinking: JoinSet<(Seat, u64, ddz_game::Action)>,
     /// The turn that a bot is thinking about for each seat.
@@ -65,6 +67,7 @@ impl TableTask {
     ) -> (Self, TableHandle) {
         let room = &history.table().room;
         let (id, asked) = (room.id, BySeat::filled(room.seats.seats(), None));
+        let announcer = Announcer::for_newcomers(&history, &setup.controls);
         let mut first =
             Published { history, ready_clock: ReadyClock { length: setup.timeouts.unready, ends_at: None } };
         wind_ready_clock(&mut first, true);
@@ -82,6 +85,7 @@ impl TableTask {
             requests,
             published,
             attendance,
+            announcer,
             thinking: JoinSet::new(),
             asked,
             just_taken_over: epoch > tables::FIRST_EPOCH,
@@ -127,11 +131,14 @@ impl TableTask {
         }
     }
 
-    async fn answer(&mut self, Request { player, command, span, reply }: Request) {
+    async fn answer(&mut self, Request { command, closed_for, span, reply }: Request) {
         self.cause = span.context();
-        let leaving = matches!(command, PlayerCommand::Leave);
-        let answer = self.change(Command::Player(player, command)).instrument(span).await;
-        if answer.is_ok() && !leaving {
+        let staying = match command {
+            Command::Player(_, PlayerCommand::Leave) | Command::System(_) => None,
+            Command::Player(player, _) => Some(player),
+        };
+        let answer = self.change(command, closed_for).instrument(span).await;
+        if let Some(player) = staying.filter(|_| answer.is_ok()) {
             self.attendance.note_call(player);
         }
         _ = reply.send(answer);
@@ -163,7 +170,11 @@ impl TableTask {
             // The open turns get back the time that the takeover cost them.
             return Some((Instant::now(), SystemCommand::ExtendTurns));
         }
-        chores::next(&self.published.borrow(), &self.attendance, self.idle_since, self.setup.timeouts.offline)
+        if let Some(announcement) = self.announcer.next(&self.setup.controls) {
+            return Some((Instant::now(), SystemCommand::Announce(announcement.text)));
+        }
+        let (patience, may_deal) = (self.setup.timeouts.offline, self.setup.environment.may_deal());
+        chores::next(&self.published.borrow(), &self.attendance, self.idle_since, patience, may_deal)
     }
 
     /// Carries out a chore, unless it would punish a player for an outage.
@@ -180,9 +191,18 @@ impl TableTask {
             SystemCommand::TimeOut(seat) if self.lease.since_renewal() > self.overdue(seat) => {
                 return self.retry_at = Instant::now() + AWAIT_RENEWAL;
             }
+            SystemCommand::Announce(_) => return Box::pin(self.announce()).await,
             chore => chore,
         };
         self.just_taken_over &= !self.try_system(chore).await;
+    }
+
+    async fn announce(&mut self) {
+        if let Some(announcement) = self.announcer.next(&self.setup.controls)
+            && self.try_system(SystemCommand::Announce(announcement.text.clone())).await
+        {
+            self.announcer.note_made(&announcement);
+        }
     }
 
     fn overdue(&self, seat: Seat) -> Duration {
@@ -192,7 +212,7 @@ impl TableTask {
 
     /// Says whether the command was stored. If not, the next one waits a moment.
     async fn try_system(&mut self, command: SystemCommand) -> bool {
-        let Err(error) = self.change(Command::System(command)).await else { return true };
+        let Err(error) = self.change(Command::System(command), None).await else { return true };
         if let HostError::Table(error) = error {
             tracing::error!(table_id = %self.id, %error, "a table refused the server's own command");
         }
@@ -201,7 +221,7 @@ impl TableTask {
     }
 
     /// Decides a change, stores it, and only then publishes it.
-    async fn change(&mut self, command: Command) -> Result<u64, HostError> {
+    async fn change(&mut self, command: Command, closed_for: Option<String>) -> Result<u64, HostError> {
         let (seq, change, write, reseating) = {
             let history = &self.published.borrow().history;
             let (seq, change) = history.propose(command, &self.setup.environment)?;
@@ -214,17 +234,21 @@ impl TableTask {
                 log: ddz_stored::write_change(self.format, history, &change),
                 finished: change.finished(history).map(Box::new),
             };
-            let reseating = Reseating::between(&history.table().room, &change.table().room).map(Box::new);
+            let reseating = Reseating::between(&history.table().room, &change.table().room, closed_for).map(Box::new);
             (seq, change, write, reseating)
         };
         let (format, settled) = (write.log.format, write.finished.as_ref().map(|game| game.result.game_id));
         self.writer.store(write, reseating.as_deref()).await.map_err(|error| self.lease.end_if_in_doubt(error))?;
 
         self.format = format;
+        let has_newcomer = reseating.as_ref().is_some_and(|seats| !seats.seated.is_empty());
         self.published.send_modify(|published| {
             published.history.commit(*change);
-            wind_ready_clock(published, reseating.as_ref().is_some_and(|seats| !seats.seated.is_empty()));
+            wind_ready_clock(published, has_newcomer);
         });
+        if has_newcomer {
+            self.announcer.note_newcomer(&self.published.borrow().history, &self.setup.controls);
+        }
         if reseating.is_some() {
             self.note_seating();
         }

@@ -36,7 +36,7 @@ impl Writer {
     }
 
     pub async fn store(&self, write: Write, reseating: Option<&Reseating>) -> Result<(), WriteError> {
-        let settles = write.finished.is_some();
+        let adds_to_feed = write.finished.is_some() || reseating.is_some_and(|seats| seats.closure.is_some());
         match reseating {
             Some(reseating) => Box::pin(tables::reseat(&self.pool, &write, reseating)).await?,
             None => {
@@ -45,7 +45,7 @@ impl Writer {
                 answer.await.unwrap_or(Err(WriteError::Lost))?;
             }
         }
-        if settles {
+        if adds_to_feed {
             self.finished_games.wake();
         }
         Ok(())

@@ -10,6 +10,6 @@ mod values;
 
 pub(crate) use events::read;
 pub use fuzz::fuzz_stored_log;
-pub(crate) use results::{record, score};
+pub(crate) use results::{record, score, settled};
 pub(crate) use state::{ReadyClock, state, summary, view};
-pub(crate) use values::{person, server_time};
+pub(crate) use values::{person, server_time, timestamp};

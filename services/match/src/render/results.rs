@@ -32,7 +32,7 @@ pub(crate) fn record(game: &FinishedGame) -> v1::GameRecord {
 }
 
 /// A result with the hands and seeds that it reveals.
-pub(super) fn settled(result: &Settlement) -> v1::Settled {
+pub(crate) fn settled(result: &Settlement) -> v1::Settled {
     let entropy = result.seats.each_ref().map(|own| &*own.entropy);
     let reveal = v1::Reveal {
         version: result.shuffle.version() as i32,
@@ -73,6 +73,7 @@ pub(crate) fn score(result: &Settlement) -> v1::Settled {
         cap: result.cap.unwrap_or(0) as i32,
         ranked: result.ranked,
         settled_at: Some(timestamp(result.at)),
+        limited_seats: result.limited_seats.iter().copied().map(encode::seat).collect(),
         hands: Vec::new(),
         reveal: None,
     }

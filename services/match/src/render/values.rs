@@ -6,7 +6,7 @@ use prost_types::Timestamp;
 
 use crate::environment;
 
-pub(super) fn timestamp(millis: Millis) -> Timestamp {
+pub(crate) fn timestamp(millis: Millis) -> Timestamp {
     Timestamp { seconds: (millis / 1000) as i64, nanos: (millis % 1000) as i32 * 1_000_000 }
 }
 

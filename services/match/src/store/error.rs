@@ -29,6 +29,7 @@ impl From<sqlx::Error> for WriteError {
         let failure = match &error {
             sqlx::Error::Database(cause) if cause.constraint() == Some("one_seat_each") => return Self::SeatTaken,
             sqlx::Error::Database(cause) if cause.constraint() == Some("table_codes") => return Self::CodeTaken,
+            sqlx::Error::Database(cause) if cause.constraint() == Some("one_booking_each") => return Self::Rejected,
             // These classes end the session, which can happen after the commit.
             sqlx::Error::Database(cause) => match cause.code().as_deref().and_then(|code| code.get(..2)) {
                 Some("08" | "57" | "58" | "XX") | None => Self::Lost,

@@ -5,11 +5,28 @@ use uuid::Uuid;
 
 use super::error::{Unavailable, ask};
 
-/// A finished game as it is stored.
+/// An entry as it is stored.
 pub(crate) struct Row {
     pub position: i64,
-    pub game_id: Uuid,
-    pub record: Vec<u8>,
+    pub stamp: Uuid,
+    pub id: Uuid,
+    pub kind: String,
+    /// Milliseconds since 1970.
+    pub stored_at: i64,
+    pub table_id: Option<Uuid>,
+    pub label: Option<String>,
+    /// The game that was settled or voided.
+    pub record: Option<Vec<u8>>,
+    pub voided_game: Option<Uuid>,
+    pub reason: Option<String>,
+    pub game_abandoned: Option<bool>,
+}
+
+/// A point in the feed. After a restored backup, the same position has another stamp.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Mark {
+    pub position: i64,
+    pub stamp: Uuid,
 }
 
 /// A game that a consumer did not take.
@@ -30,14 +47,14 @@ pub(crate) struct Backlog {
 pub(crate) async fn number(pool: &PgPool, limit: i64) -> Result<(), Unavailable> {
     let query = sqlx::query!(
         "WITH waiting AS (
-             SELECT game_id FROM match.feed
+             SELECT id FROM match.feed
              WHERE position IS NULL AND (SELECT pg_try_advisory_xact_lock(hashtext('match.feed')))
-             ORDER BY stored_at, game_id LIMIT $1
+             ORDER BY stored_at, id LIMIT $1
          ), numbered AS (
-             SELECT game_id, nextval('match.feed_positions') AS position FROM waiting
+             SELECT id, nextval('match.feed_positions') AS position FROM waiting
          )
-         UPDATE match.feed SET position = numbered.position FROM numbered
-         WHERE feed.game_id = numbered.game_id AND feed.position IS NULL",
+         UPDATE match.feed SET position = numbered.position, stamp = gen_random_uuid() FROM numbered
+         WHERE feed.id = numbered.id AND feed.position IS NULL",
         limit,
     );
     ask(query.execute(pool)).await.map(drop)
@@ -47,7 +64,8 @@ pub(crate) async fn number(pool: &PgPool, limit: i64) -> Result<(), Unavailable>
 pub(crate) async fn claim(pool: &PgPool, consumer: &str, node: Uuid) -> Result<Option<i64>, Unavailable> {
     let query = sqlx::query_scalar!(
         r#"WITH added AS (
-               INSERT INTO match.feed_cursors (consumer) VALUES ($1) ON CONFLICT DO NOTHING
+               INSERT INTO match.feed_cursors (consumer, position) SELECT $1, position FROM match.feed_start
+               ON CONFLICT DO NOTHING
            ), taken AS (
                UPDATE match.feed_cursors SET owner = $2 WHERE consumer = $1 AND owner IS NULL RETURNING position
            )
@@ -69,10 +87,44 @@ pub(crate) async fn release(pool: &PgPool, consumer: &str, node: Uuid) -> Result
 pub(crate) async fn after(pool: &PgPool, position: i64, limit: i64) -> Result<Vec<Row>, Unavailable> {
     let query = sqlx::query_as!(
         Row,
-        r#"SELECT position AS "position!", game_id, (SELECT record FROM match.games WHERE id = game_id) AS "record!"
+        r#"SELECT position AS "position!", coalesce(stamp, id) AS "stamp!", id, kind,
+                  (extract(epoch FROM stored_at) * 1000)::bigint AS "stored_at!", table_id,
+                  (SELECT label FROM match.bookings WHERE bookings.table_id = feed.table_id),
+                  (SELECT record FROM match.games WHERE games.id = coalesce(voided_game, feed.id)),
+                  voided_game, reason, game_abandoned
            FROM match.feed WHERE position > $1 ORDER BY position LIMIT $2"#,
         position,
         limit,
+    );
+    ask(query.fetch_all(pool)).await
+}
+
+/// The point just before the oldest entry kept.
+pub(crate) async fn start(pool: &PgPool) -> Result<Mark, Unavailable> {
+    ask(sqlx::query_as!(Mark, "SELECT position, stamp FROM match.feed_start").fetch_one(pool)).await
+}
+
+/// Whether `mark` is that of an entry.
+pub(crate) async fn has(pool: &PgPool, mark: Mark) -> Result<bool, Unavailable> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT EXISTS (SELECT FROM match.feed WHERE position = $1 AND coalesce(stamp, id) = $2) AS "found!""#,
+        mark.position,
+        mark.stamp,
+    );
+    ask(query.fetch_one(pool)).await
+}
+
+/// Tells the feed that these games are void, and gives those of which it had not been told.
+#[allow(dead_code, reason = "VoidGames calls it")]
+pub(crate) async fn post_voids(pool: &PgPool, games: &[Uuid], reason: &str) -> Result<Vec<Uuid>, Unavailable> {
+    let query = sqlx::query_scalar!(
+        r#"INSERT INTO match.feed (id, kind, table_id, voided_game, reason)
+           SELECT left(encode(sha256('voided' || uuid_send(game)), 'hex'), 32)::uuid, 'voided',
+                  (SELECT table_id FROM match.games WHERE id = game), game, $2
+           FROM unnest($1::uuid[]) AS game ORDER BY game
+           ON CONFLICT DO NOTHING RETURNING voided_game AS "voided!""#,
+        games,
+        reason,
     );
     ask(query.fetch_all(pool)).await
 }
@@ -105,18 +157,22 @@ pub(crate) async fn advance(
 
 /// Some games set aside whose next try is due. The one after that is put off by a minute.
 pub(crate) async fn due_again(pool: &PgPool, consumer: &str, limit: i64) -> Result<Vec<Row>, Unavailable> {
-    let query = sqlx::query_as!(
-        Row,
+    let query = sqlx::query_scalar!(
         r#"UPDATE match.feed_set_aside refused SET retry_at = DEFAULT FROM match.feed
-           WHERE consumer = $1 AND feed.game_id = refused.game_id AND refused.game_id = ANY(ARRAY(
+           WHERE consumer = $1 AND feed.id = refused.game_id AND refused.game_id = ANY(ARRAY(
                SELECT game_id FROM match.feed_set_aside WHERE consumer = $1 AND retry_at <= now()
                ORDER BY retry_at LIMIT $2))
-           RETURNING position AS "position!", feed.game_id,
-                     (SELECT record FROM match.games WHERE id = feed.game_id) AS "record!""#,
+           RETURNING position AS "position!""#,
         consumer,
         limit,
     );
-    ask(query.fetch_all(pool)).await
+    let mut positions = ask(query.fetch_all(pool)).await?;
+    positions.sort_unstable();
+    let mut rows = Vec::new();
+    for position in positions {
+        rows.extend(after(pool, position - 1, 1).await?.into_iter().filter(|row| row.position == position));
+    }
+    Ok(rows)
 }
 
 /// Notes that the consumer has taken games that were set aside.

@@ -12,6 +12,7 @@ pub(crate) async fn find(pool: &PgPool, id: Uuid) -> Result<Option<Vec<u8>>, Una
 }
 
 /// Deletes some games that ended over `keep` ago and that every consumer has had, and says how many.
+/// The feed's other entries of that age go too, and its start moves past them all.
 ///
 /// An id begins with the time of its deal, so only those below `dealt_before` need a look.
 pub(crate) async fn delete_old(
@@ -20,19 +21,29 @@ pub(crate) async fn delete_old(
     keep: Duration,
     limit: i64,
 ) -> Result<u64, Unavailable> {
-    let query = sqlx::query!(
-        "DELETE FROM match.games WHERE id IN (
-             SELECT id FROM match.games
-             WHERE id < $1
-               AND NOT EXISTS (SELECT FROM match.feed_set_aside WHERE game_id = id)
-               AND NOT EXISTS (SELECT FROM match.feed WHERE game_id = id AND (
-                   stored_at > now() - make_interval(secs => $2)
-                   OR position IS NULL
-                   OR position > (SELECT min(position) FROM match.feed_cursors)))
-             ORDER BY id LIMIT $3 FOR UPDATE SKIP LOCKED)",
+    let query = sqlx::query_scalar!(
+        r#"WITH old AS NOT MATERIALIZED (
+               SELECT id, kind, position, coalesce(stamp, id) AS stamp FROM match.feed
+               WHERE stored_at <= now() - make_interval(secs => $2)
+                 AND position <= (SELECT min(position) FROM match.feed_cursors)
+                 AND NOT EXISTS (SELECT FROM match.feed_set_aside WHERE game_id = id)
+           ), games AS (
+               DELETE FROM match.games WHERE id IN (
+                   SELECT id FROM match.games WHERE id < $1 AND id IN (SELECT id FROM old)
+                   ORDER BY id LIMIT $3 FOR UPDATE SKIP LOCKED)
+               RETURNING id
+           ), notices AS (
+               DELETE FROM match.feed WHERE id IN (SELECT id FROM old WHERE kind <> 'settled' LIMIT $3) RETURNING id
+           ), moved AS (
+               UPDATE match.feed_start SET position = last.position, stamp = last.stamp
+               FROM (SELECT position, stamp FROM old WHERE id = ANY(ARRAY(TABLE games UNION ALL TABLE notices))
+                     ORDER BY position DESC LIMIT 1) AS last
+               WHERE last.position > feed_start.position
+           )
+           SELECT count(*) AS "deleted!" FROM games"#,
         dealt_before,
         keep.as_secs_f64(),
         limit,
     );
-    Ok(ask(query.execute(pool)).await?.rows_affected())
+    Ok(ask(query.fetch_one(pool)).await? as u64)
 }

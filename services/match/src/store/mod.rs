@@ -1,10 +1,15 @@
 //! The SQL. Every write is one statement, so a dropped call never leaves a transaction open.
 
+pub(crate) mod admin_keys;
+pub(crate) mod audit_log;
+pub(crate) mod bookings;
 mod connections;
+pub(crate) mod controls;
 mod error;
 pub(crate) mod feed;
 pub(crate) mod games;
 pub(crate) mod nodes;
+pub(crate) mod overview;
 pub(crate) mod tables;
 pub(crate) mod tickets;
 

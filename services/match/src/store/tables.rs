@@ -6,6 +6,7 @@ use ddz_table::{FinishedGame, Room};
 use sqlx::PgPool;
 use uuid::Uuid;
 
+use super::bookings::Booking;
 use super::error::{Unavailable, WriteError, ask};
 
 /// The epoch of a table that has had one owner.
@@ -28,11 +29,18 @@ pub(crate) struct Reseating {
     pub unseated: Vec<Uuid>,
     pub has_free_seat: bool,
     pub closed: bool,
+    /// Present if it is the operator who closes the table, which the feed then tells.
+    pub closure: Option<Closure>,
+}
+
+pub(crate) struct Closure {
+    pub reason: String,
+    pub game_abandoned: bool,
 }
 
 impl Reseating {
     /// How the seats change in the step from `before` to `after`, if they do.
-    pub fn between(before: &Room, after: &Room) -> Option<Self> {
+    pub fn between(before: &Room, after: &Room, closed_for: Option<String>) -> Option<Self> {
         let only_at = |here: &Room, there: &Room| -> Vec<Uuid> {
             here.people().map(|(player, ..)| player).filter(|&player| there.seat_of(player).is_none()).collect()
         };
@@ -41,6 +49,7 @@ impl Reseating {
             unseated: only_at(before, after),
             has_free_seat: after.free_seat().is_some(),
             closed: after.closed,
+            closure: closed_for.map(|reason| Closure { reason, game_abandoned: before.in_game }),
         };
         let same_people = new.seated.is_empty() && new.unseated.is_empty();
         let same_listing = new.has_free_seat == before.free_seat().is_some() && !new.closed;
@@ -68,6 +77,7 @@ pub(crate) async fn create(
     room: &Room,
     log: &[u8],
     from_queue: bool,
+    booking: Option<&Booking>,
 ) -> Result<bool, WriteError> {
     let people: Vec<Uuid> = room.people().map(|(id, ..)| id).collect();
     let query = sqlx::query_scalar!(
@@ -79,7 +89,10 @@ pub(crate) async fn create(
                WHERE NOT $10 OR (SELECT count(*) FROM claimed) = cardinality($9)
                RETURNING id
            ), seated AS (
-               INSERT INTO match.seats (player_id, table_id) SELECT unnest($9), id FROM made
+               INSERT INTO match.seats (player_id, table_id) SELECT unnest($9), id FROM made ORDER BY 1
+           ), booked AS (
+               INSERT INTO match.bookings (table_id, idempotency_key, fingerprint, label)
+               SELECT id, $11, $12, $13 FROM made WHERE $12::bytea IS NOT NULL
            ), dequeued AS (
                DELETE FROM match.tickets WHERE player_id IN (SELECT player_id FROM claimed, made)
            )
@@ -94,6 +107,9 @@ pub(crate) async fn create(
         log,
         &people,
         from_queue,
+        booking.and_then(|booking| booking.idempotency_key.as_deref()),
+        booking.map(|booking| booking.fingerprint.as_slice()),
+        booking.map(|booking| booking.label.as_str()),
     );
     Ok(database::run(query.fetch_one(pool)).await?)
 }
@@ -119,8 +135,8 @@ pub(crate) async fn append(pool: &PgPool, mut writes: Vec<&Write>) -> Result<Vec
                    epoch, version, ($2::bigint[])[width_bucket(id, $1)], ($3::bigint[])[width_bucket(id, $1)])
                RETURNING id
            ), archived AS (
-               INSERT INTO match.games (id, record)
-               SELECT game_id, record FROM unnest($7::uuid[], $8::uuid[], $9::bytea[]) AS new (table_id, game_id, record)
+               INSERT INTO match.games (table_id, id, record)
+               SELECT * FROM unnest($7::uuid[], $8::uuid[], $9::bytea[]) AS new (table_id, game_id, record)
                WHERE table_id = ANY(ARRAY(TABLE written))
            )
            SELECT ARRAY(TABLE written) AS "written!""#,
@@ -155,7 +171,10 @@ pub(crate) async fn reseat(pool: &PgPool, write: &Write, seating: &Reseating) ->
            ), unseated AS (
                DELETE FROM match.seats WHERE player_id = ANY($8) AND table_id IN (SELECT id FROM updated)
            ), archived AS (
-               INSERT INTO match.games (id, record) SELECT $10, $11 FROM written WHERE $10::uuid IS NOT NULL
+               INSERT INTO match.games (table_id, id, record) SELECT id, $10, $11 FROM written WHERE $10::uuid IS NOT NULL
+           ), told AS (
+               INSERT INTO match.feed (id, kind, table_id, reason, game_abandoned)
+               SELECT id, 'closed', id, $13, $14 FROM deleted WHERE $13::text IS NOT NULL
            )
            SELECT EXISTS (SELECT FROM written) AS "written!""#,
         write.table,
@@ -170,6 +189,8 @@ pub(crate) async fn reseat(pool: &PgPool, write: &Write, seating: &Reseating) ->
         write.finished.as_deref().map(|game| game.result.game_id),
         write.finished.as_deref().map(write_game),
         seating.closed,
+        seating.closure.as_ref().map(|closure| closure.reason.as_str()),
+        seating.closure.as_ref().map(|closure| closure.game_abandoned),
     );
     if database::run(query.fetch_one(pool)).await? { Ok(()) } else { Err(WriteError::Lost) }
 }

@@ -1,0 +1,16 @@
+//! `AdminService`, for operators and for a studio's backend. `service` lists the calls, and each subject has a file.
+
+mod access;
+mod audit;
+mod context;
+mod controls;
+mod fields;
+mod keys;
+mod results;
+mod seating;
+mod service;
+mod tables;
+
+pub(crate) use access::OwnerKey;
+pub(crate) use context::Context;
+pub use service::Admin;
