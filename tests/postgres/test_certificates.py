@@ -110,6 +110,7 @@ def test_a_certificate_may_be_saved_with_a_byte_order_mark(secured, folder, serv
 def test_no_password_is_logged(postgres, folder, serve):
     (folder / ".pgpass").write_text("hunter2\n")
     (folder / ".pgpass").chmod(0o600)
-    refused, started = serve(f"{postgres.url()}?sslpassword=hunter2"), serve(postgres.url()).ready()
+    refused, started = (serve(f"{postgres.url()}?{name}=hunter2") for name in ("sslpassword", "api_key"))
+    assert "api_key" in started.ready().log
     assert "sslpassword" in refused.error()
     assert "hunter2" not in refused.log + started.log

@@ -7,7 +7,7 @@ use crate::controls::Switch;
 
 const ADMIN: &str = "Admin port and webhook";
 
-/// With four bytes a character and a guest's suffix, this fits the 256 bytes that the leaderboard takes.
+/// With four bytes a character and a guest's suffix, this fits the 256 bytes that release 1's leaderboard takes.
 const LONGEST_NAME: u64 = 60;
 
 /// Under its own name, since clap would read `Option` as a change in the shape of the flag.

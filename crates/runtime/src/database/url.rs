@@ -55,6 +55,8 @@ const RESTRICTED: [(&str, &[&str]); 6] = [
     ("ssl_min_protocol_version", &["TLSv1", "TLSv1.1", "TLSv1.2"]),
     ("ssl_max_protocol_version", &["TLSv1.3"]),
 ];
+/// How the names begin that bear on security, or on which server is meant.
+const NEVER_SKIPPED: [&str; 9] = ["ssl", "tls", "require", "gss", "oauth", "scram", "service", "passfile", "target"];
 /// The variables that libpq reads for a connection over TCP, where the URL says nothing.
 const VARIABLES: [(&str, &str); 12] = [
     ("sslmode", "PGSSLMODE"),
@@ -105,7 +107,11 @@ pub(super) fn read(url: &str) -> anyhow::Result<Target> {
         match RESTRICTED.iter().find(|restricted| restricted.0 == name) {
             Some((_, met)) if met.contains(&value.as_str()) => {}
             Some((_, met)) => bail!("ddz supports the database parameter {name} only as {}", met.join(" or ")),
-            None => bail!("ddz does not support the database parameter {name:?}; leave it out"),
+            None if NEVER_SKIPPED.iter().any(|start| name.to_lowercase().starts_with(start)) => {
+                bail!("ddz does not support the database parameter {name:?}; leave it out")
+            }
+            // Hosted databases hand out URLs with parameters for other drivers.
+            None => tracing::warn!(name, "skipping a database parameter that ddz does not know"),
         }
     }
     let (options, authorities) =
@@ -193,7 +199,7 @@ mod tests {
 
     #[test]
     fn a_url_from_a_file_may_have_a_byte_order_mark_and_a_line_end() {
-        let options = parse_url("\u{feff}postgres://a@h/d?sslmode=disable&connect_timeout=5\r\n").unwrap();
+        let options = parse_url("\u{feff}postgres://a@h/d?sslmode=disable&connect_timeout=5&schema=public\r\n").unwrap();
         assert_eq!((options.get_username(), options.get_host(), options.get_database()), ("a", "h", Some("d")));
     }
 
