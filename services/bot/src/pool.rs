@@ -39,12 +39,12 @@ impl Priority {
 
 /// Dropping it ends its threads.
 pub(crate) struct Pool {
-    shared: Arc<Shared>,
+    jobs: Arc<JobQueue>,
     limits: [usize; 2],
 }
 
 #[derive(Default)]
-struct Shared {
+struct JobQueue {
     queues: Mutex<Queues>,
     changed: Condvar,
 }
@@ -60,11 +60,11 @@ impl Pool {
         describe_gauge!("ddz_bot_queued", "Bot calls that wait for a thread, by port");
         describe_histogram!("ddz_bot_wait_seconds", "How long bot calls waited for a thread, by port");
         describe_histogram!("ddz_bot_think_seconds", "How long a bot took over one position, by port");
-        let pool = Self { shared: Arc::default(), limits: [live_limit, outside_limit] };
+        let pool = Self { jobs: Arc::default(), limits: [live_limit, outside_limit] };
         for _ in 0..threads {
-            let shared = pool.shared.clone();
+            let jobs = pool.jobs.clone();
             thread::Builder::new().name("bot".to_owned()).spawn(move || {
-                while let Some(job) = shared.next_job() {
+                while let Some(job) = jobs.next_job() {
                     // The job's caller learns of a panic from its dropped reply, and the thread lives on.
                     let _ = catch_unwind(AssertUnwindSafe(job));
                 }
@@ -107,7 +107,7 @@ impl Pool {
 
     fn enqueue(&self, priority: Priority, job: Job) -> Result<(), Refusal> {
         let limit = self.limits[priority as usize];
-        let mut queues = self.shared.lock();
+        let mut queues = self.jobs.lock();
         let queue = &mut queues.by_priority[priority as usize];
         if queue.len() >= limit {
             return Err(priority.full(limit));
@@ -115,19 +115,19 @@ impl Pool {
         gauge!("ddz_bot_queued", "port" => priority.port()).increment(1);
         queue.push_back(job);
         drop(queues);
-        self.shared.changed.notify_one();
+        self.jobs.changed.notify_one();
         Ok(())
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.shared.lock().closed = true;
-        self.shared.changed.notify_all();
+        self.jobs.lock().closed = true;
+        self.jobs.changed.notify_all();
     }
 }
 
-impl Shared {
+impl JobQueue {
     fn lock(&self) -> MutexGuard<'_, Queues> {
         self.queues.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -38,6 +38,35 @@ async fn after_a_restore_a_client_gets_a_snapshot_and_the_game_keeps_its_id() {
 }
 
 #[tokio::test]
+async fn a_restored_table_that_has_moved_past_a_client_still_sends_a_snapshot() {
+    let mut cluster = cluster().start().await;
+    let mut trio = Trio::playing(&cluster, brisk()).await;
+    let pool = cluster.postgres().pool();
+    sqlx::query("CREATE TABLE backup AS SELECT id, version, log FROM match.tables").execute(&pool).await.unwrap();
+    let undone = trio.streams[0].ask(Ask::Chat("never said".into())).await.unwrap();
+    cluster.node_mut(Service::Match).terminate().await;
+    sqlx::query("UPDATE match.tables SET version = backup.version, log = backup.log FROM backup")
+        .execute(&pool)
+        .await
+        .unwrap();
+    cluster.start_all().await;
+
+    let [ana, bo, cy] = trio.players.map(|player| player.via(cluster.channel(Service::Match)));
+    let mut other = bo.join(Join { after_seq: undone - 1, ..Join::default() }).await;
+    while other.ask(Ask::Chat("meanwhile".into())).await.unwrap() <= undone {}
+    assert_eq!(other.event().await.unwrap().seq, undone, "a client that lost nothing gets no snapshot");
+    let mut back = ana.join(Join { after_seq: undone, ..Join::default() }).await;
+    assert!(matches!(back.event().await.unwrap().kind, Some(Kind::Snapshot(_))));
+
+    // Nor does one that has just read the table.
+    let seq = cy.look(&trio.table_id).await.unwrap().seq;
+    let mut events = cy.watch(&trio.table_id, seq).await.unwrap();
+    other.ask(Ask::Chat("once more".into())).await.unwrap();
+    let next = events.message().await.unwrap().unwrap().event.unwrap();
+    assert!(next.seq == seq + 1 && !matches!(next.kind, Some(Kind::Snapshot(_))), "{next:?}");
+}
+
+#[tokio::test]
 async fn the_server_tells_its_time_on_joining_and_to_a_ping() {
     let cluster = cluster().start().await;
     let ana = Player::guest(&cluster, "ana").await;

@@ -199,7 +199,8 @@ mod tests {
 
     #[test]
     fn a_url_from_a_file_may_have_a_byte_order_mark_and_a_line_end() {
-        let options = parse_url("\u{feff}postgres://a@h/d?sslmode=disable&connect_timeout=5&schema=public\r\n").unwrap();
+        let options =
+            parse_url("\u{feff}postgres://a@h/d?sslmode=disable&connect_timeout=5&schema=public\r\n").unwrap();
         assert_eq!((options.get_username(), options.get_host(), options.get_database()), ("a", "h", Some("d")));
     }
 

@@ -29,7 +29,7 @@ pub(super) struct Room {
     pub closed: bool,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(super) struct Settings {
     pub bidding: Code,
     pub all_pass: Code,

@@ -12,18 +12,6 @@ use crate::error::Unreadable;
 
 type Result<T> = std::result::Result<T, Unreadable>;
 
-/// The options of every quick match of two or three people in release 1.
-const QUICK_MATCH: layout::Settings = layout::Settings {
-    bidding: 0,
-    all_pass: 0,
-    doubling: false,
-    stake: 1,
-    cap: Some(64),
-    turn_seconds: Some(20),
-    bot_level: 1,
-    bot_delay_ms: 1000,
-};
-
 pub(crate) fn read_log(bytes: &[u8]) -> Result<(Room, Vec<Event>)> {
     let (checkpoint, mut rest) = postcard::take_from_bytes(bytes)?;
     let mut events = Vec::new();
@@ -50,8 +38,10 @@ pub(crate) fn read_game(bytes: &[u8]) -> Result<FinishedGame> {
 }
 
 fn room(room: layout::Room) -> Result<Room> {
-    // The format does not say what kind of table it is. A quick match begins with a start time, and later only its options tell.
-    let matched = !room.public && room.settings == QUICK_MATCH && (room.seq > 0 || room.starts_at.is_some());
+    // The format does not say what kind of table it is. A quick match with a bot, past its first game, thus comes back as
+    // a player's own. The other mistake would be worse: bots would take the seats of a table of friends.
+    let is_solo = room.settings.turn_seconds.is_none();
+    let matched = room.ranked || room.starts_at.is_some() && !is_solo;
     Ok(Room {
         id: room.id,
         code: room.code,

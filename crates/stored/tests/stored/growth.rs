@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use ddz_game::Action;
 use ddz_rules::{BySeat, Seat};
-use ddz_stored::{Format, read_game, read_table, write_game};
-use ddz_table::testing::TestTable;
-use ddz_table::{Command, Event, Settings, Settlement, SystemCommand};
+use ddz_stored::{Format, read_game, read_table, write_game, write_table};
+use ddz_table::testing::{TestTable, person};
+use ddz_table::{Command, Event, Founding, Settings, Settlement, SystemCommand, TableKind};
 
 use crate::simulation::{settings, simulate};
 use crate::support::Stored;
@@ -82,4 +82,25 @@ fn damaged_bytes_never_panic() {
         read_table(&damaged).is_err()
     });
     assert!(refused.count() > 0);
+}
+
+#[test]
+fn format_1_never_takes_a_table_of_friends_for_a_quick_match() {
+    let matched = |people| Founding::quick_match((1..=people).map(|number| (person(number), false)).collect());
+    let friends = Founding::by_player(Settings::quick_match(3), false, person(1), false, 2);
+    let (strangers, own) = (TableKind::QuickMatch, TableKind::PlayerMade);
+    for (founding, kinds) in [
+        (matched(3), [&strangers, &strangers]),
+        (matched(2), [&strangers, &own]),
+        (matched(1), [&own, &own]),
+        (friends, [&own, &own]),
+    ] {
+        let mut table = TestTable::open(&founding);
+        for kind in kinds {
+            table.order(SystemCommand::Start).unwrap();
+            let (loaded, format) = read_table(&write_table(&table.history).bytes).unwrap();
+            assert_eq!((&loaded.table().room.kind, format), (kind, Format::One));
+            table.play_out();
+        }
+    }
 }

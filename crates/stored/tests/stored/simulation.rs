@@ -4,7 +4,7 @@ use ddz_game::{Bidding, HouseRules};
 use ddz_rules::Seat;
 use ddz_stored::{Format, read_game, read_table, write_game};
 use ddz_table::testing::{TestTable, person};
-use ddz_table::{Command, Cursor, Founding, PlayerCommand, Seen, Settings, SystemCommand, TableError};
+use ddz_table::{Command, Cursor, PlayerCommand, Seen, Settings, SystemCommand, TableError};
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
@@ -69,8 +69,7 @@ pub fn settings(seed: u64) -> Settings {
 
 #[test]
 fn what_is_stored_always_loads_as_what_happened() {
-    let matched = |_| TestTable::open(&Founding::quick_match((1..=3).map(|number| (person(number), false)).collect()));
-    let made = (0..6).map(|seed| TestTable::with_people(settings(seed), 1)).chain((0..2).map(matched));
+    let made = (0..6).map(|seed| TestTable::with_people(settings(seed), 1));
     let arranged = (0..3).map(|seed| (Stored::arranged(settings(seed), 50), Format::Two));
     for (seed, (mut stored, format)) in made.map(|table| (Stored::new(table), Format::One)).chain(arranged).enumerate()
     {

@@ -8,6 +8,7 @@ use uuid::Uuid;
 
 use super::attendance::{Attendance, Attending};
 use super::error::HostError;
+use super::returning::Returning;
 use crate::render::{self, ReadyClock};
 
 /// Who asks something of a table.
@@ -39,6 +40,8 @@ pub(crate) struct TableHandle {
     pub(super) requests: mpsc::Sender<Box<Request>>,
     pub(super) published: watch::Receiver<Published>,
     pub(super) attendance: Arc<Attendance>,
+    /// `None` for a table that has had no other owner.
+    pub(super) returning: Option<Arc<Returning>>,
 }
 
 impl TableHandle {
@@ -75,13 +78,19 @@ impl TableHandle {
         }
         let published = self.published.borrow();
         let table = published.history.table();
+        if let Some(returning) = &self.returning {
+            returning.note_look(access.player, table.room.seq);
+        }
         Ok(render::state(table, table.room.seat_of(access.player).map(|(seat, _)| seat), published.ready_clock))
     }
 
     pub fn subscribe(&self, access: Access, after_seq: u64) -> Result<Subscription, HostError> {
         let seated = self.admit(access)?;
         let _attending = self.attendance.attend(access.player, seated)?;
-        let cursor = Cursor::new(&self.published.borrow().history, access.player, after_seq);
+        let lost = self.returning.as_ref().is_some_and(|back| back.comes_from_lost_history(access.player, after_seq));
+        // A seq that no table reaches gives a snapshot.
+        let cursor =
+            Cursor::new(&self.published.borrow().history, access.player, if lost { u64::MAX } else { after_seq });
         Ok(Subscription { published: self.published.clone(), cursor, _attending })
     }
 

@@ -7,6 +7,7 @@ mod error;
 mod handle;
 mod lease;
 mod owned;
+mod returning;
 mod setup;
 mod task;
 mod writer;

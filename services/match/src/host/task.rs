@@ -19,6 +19,7 @@ use super::chores::{self, NEVER};
 use super::error::HostError;
 use super::handle::{Published, Request, TableHandle};
 use super::lease::Lease;
+use super::returning::Returning;
 use super::setup::Setup;
 use super::writer::Writer;
 use crate::environment;
@@ -67,6 +68,8 @@ impl TableTask {
     ) -> (Self, TableHandle) {
         let room = &history.table().room;
         let (id, asked) = (room.id, BySeat::filled(room.seats.seats(), None));
+        let just_taken_over = epoch > tables::FIRST_EPOCH;
+        let returning = just_taken_over.then(|| Arc::new(Returning::to(room)));
         let announcer = Announcer::for_newcomers(&history, &setup.controls);
         let mut first =
             Published { history, ready_clock: ReadyClock { length: setup.timeouts.unready, ends_at: None } };
@@ -74,7 +77,7 @@ impl TableTask {
         let attendance = Arc::new(Attendance::new(setup.max_spectators));
         let (sender, requests) = mpsc::channel(MAILBOX);
         let (published, readers) = watch::channel(first);
-        let handle = TableHandle { requests: sender, published: readers, attendance: attendance.clone() };
+        let handle = TableHandle { requests: sender, published: readers, attendance: attendance.clone(), returning };
         let task = Self {
             id,
             epoch,
@@ -88,7 +91,7 @@ impl TableTask {
             announcer,
             thinking: JoinSet::new(),
             asked,
-            just_taken_over: epoch > tables::FIRST_EPOCH,
+            just_taken_over,
             idle_since: Instant::now(),
             retry_at: Instant::now(),
             cause: Context::new(),

@@ -82,7 +82,8 @@ pub(crate) async fn create(
     let people: Vec<Uuid> = room.people().map(|(id, ..)| id).collect();
     let query = sqlx::query_scalar!(
         r#"WITH claimed AS (
-               SELECT player_id FROM match.tickets WHERE player_id = ANY($9) FOR UPDATE SKIP LOCKED
+               SELECT player_id FROM match.tickets
+               WHERE player_id = ANY($9) AND (NOT $10 OR seen_at > now() - interval '2 s') FOR UPDATE SKIP LOCKED
            ), made AS (
                INSERT INTO match.tables (id, code, public, has_free_seat, owner, epoch, version, log)
                SELECT $1, $2, $3, $4, $5, $6, $7, $8
