@@ -53,6 +53,10 @@ impl Figures {
         *self.counts.entry(what).or_default() += more;
     }
 
+    pub fn counted(&self, what: &str) -> usize {
+        self.counts.get(what).copied().unwrap_or(0)
+    }
+
     pub fn forget_counts(&mut self) {
         self.counts.clear();
     }
@@ -68,11 +72,12 @@ impl Figures {
             "moves acknowledged",
             "repeats acknowledged",
             "snapshots received",
+            "games stored with who made each move",
             "turns left to the clock",
             "deadlines that fell in an outage and were extended",
             "bot moves after a takeover with no client connected",
         ] {
-            assert!(self.counts.get(what).is_some_and(|count| *count > 0), "the run had no {what}");
+            assert!(self.counted(what) > 0, "the run had no {what}");
         }
     }
 

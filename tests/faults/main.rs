@@ -41,6 +41,7 @@ async fn no_game_is_lost() {
     let mut evidence = Trial { habits, faults: schedule::at_least(faults, seed()), sabotage: "" }.run().await;
     evidence.assert_no_violation();
     evidence.figures.assert_thorough();
+    assert_eq!(evidence.figures.counted("games stored with who made each move"), evidence.figures.counted("games"));
     assert_eq!(evidence.figures.missed(limits), [""; 0]);
 }
 

@@ -5,6 +5,7 @@ use std::time::Instant;
 use ddz_harness::{Cluster, Service};
 use ddz_proto::v1::account_service_client::AccountServiceClient;
 use futures_util::future::join_all;
+use futures_util::{StreamExt, stream};
 use tonic::{Code, Status};
 
 use super::client::*;
@@ -29,9 +30,9 @@ async fn look_up(player: &Player, code: &str) -> Result<(), Status> {
     player.matches().get_table(v1::GetTableRequest { code: code.into(), ..Default::default() }).await.map(drop)
 }
 
-/// How many of `tries` wrong guesses, sent all at once, were answered. The others must meet a rate limit.
+/// How many of `tries` wrong guesses, sent 30 at a time, were answered. The others must meet a rate limit.
 async fn answered(tries: usize, guess: impl AsyncFn(usize) -> Result<(), Status>) -> usize {
-    let answers = join_all((0..tries).map(|number| guess(number))).await;
+    let answers = stream::iter(0..tries).map(|number| guess(number)).buffer_unordered(30).collect::<Vec<_>>().await;
     let codes: Vec<_> = answers.into_iter().map(|answer| answer.unwrap_err().code()).collect();
     assert!(codes.iter().all(|code| matches!(code, Code::ResourceExhausted | Code::NotFound | Code::Unauthenticated)));
     codes.iter().filter(|&&code| code != Code::ResourceExhausted).count()

@@ -36,7 +36,7 @@ impl Name {
         if shown.chars().count() > longest {
             return Err(wrong_length());
         }
-        text::check_visible("name", typed).map_err(|refusal| refusal.because(Reason::BadName))?;
+        text::check_visible("name", typed).map_err(|refusal| refusal.with_reason(Reason::BadName))?;
         let key = NameKey::of(&shown);
         if key.plain().is_empty() || key.0.len() > LONGEST_KEY_BYTES {
             return Err(wrong_length());

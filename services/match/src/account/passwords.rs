@@ -17,7 +17,8 @@ use crate::refusals::internal;
 const LENGTH: RangeInclusive<usize> = 8..=128;
 /// Each hash takes 19 MB and tens of milliseconds of a core that tables need too.
 const HASHES_AT_ONCE: usize = 2;
-const LONGEST_QUEUE: Duration = Duration::from_secs(5);
+/// Long enough for a whole school that signs in at once, on a busy machine.
+const LONGEST_QUEUE: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
 pub(super) struct Passwords {
