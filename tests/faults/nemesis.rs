@@ -78,6 +78,12 @@ impl<'a> Nemesis<'a> {
     }
 
     pub async fn inflict(&mut self, fault: Fault) {
+        while !self.try_to_inflict(fault).await {}
+        self.platform.cluster.start_all().await;
+    }
+
+    /// Gives `false` if the victim got away.
+    async fn try_to_inflict(&mut self, fault: Fault) -> bool {
         sleep(Duration::from_millis(self.rng.random_range(100..500))).await;
         let all = eventually("every table has an owner", async || {
             let all = self.platform.holdings().await;
@@ -111,14 +117,31 @@ impl<'a> Nemesis<'a> {
                 self.platform.replica_proxies[victim].heal();
             }
             Fault::Sever => self.platform.replica_proxies[victim].sever(),
-            Fault::LateWrite => self.delay_a_write(victim, &held).await,
-            Fault::LostCommitReply => {
-                self.platform.replica_proxies[victim].strike(TABLE_WRITE, Strike::LoseReply).await
-            }
+            Fault::LateWrite if !self.strike_a_write(victim, Strike::Cut).await => return false,
+            Fault::LateWrite => self.deliver_write_late(victim, &held).await,
+            Fault::LostCommitReply => return self.strike_a_write(victim, Strike::LoseReply).await,
             Fault::LostSettlementReply => self.platform.leaderboard_proxy.strike(SETTLEMENT, Strike::LoseReply).await,
             Fault::CrashPostgres => self.crash_postgres(&all).await,
         }
-        self.platform.cluster.start_all().await;
+        true
+    }
+
+    /// Gives `false` if the victim first loses its tables, as it may just after an earlier fault.
+    async fn strike_a_write(&self, victim: usize, strike: Strike) -> bool {
+        let proxy = &self.platform.replica_proxies[victim];
+        let owns_nothing = async {
+            while self.platform.holdings().await.iter().any(|table| table.replica == Some(victim)) {
+                sleep(10 * POLL).await;
+            }
+        };
+        tokio::select! {
+            biased;
+            () = proxy.strike(TABLE_WRITE, strike) => true,
+            () = owns_nothing => {
+                proxy.reset();
+                false
+            }
+        }
     }
 
     async fn kill(&mut self, victim: usize, held: &[Holding], figure: &'static str) {
@@ -218,8 +241,7 @@ impl<'a> Nemesis<'a> {
     }
 
     /// With the next owners dead, whatever the late write does to a table is what the one after them loads.
-    async fn delay_a_write(&mut self, victim: usize, held: &[Holding]) {
-        self.platform.replica_proxies[victim].strike(TABLE_WRITE, Strike::Cut).await;
+    async fn deliver_write_late(&mut self, victim: usize, held: &[Holding]) {
         self.await_takeover(victim, held, "takeover after a cut from Postgres").await;
         self.await_moves(held).await;
         (0..REPLICAS).for_each(|replica| self.platform.cluster.replica_mut(replica).kill());

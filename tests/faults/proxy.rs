@@ -70,6 +70,11 @@ impl Proxy {
         self.state.send_modify(|state| state.cut = false);
     }
 
+    /// Stops waiting for a statement, and lets traffic pass.
+    pub fn reset(&self) {
+        self.state.send_modify(|state| (state.trap, state.cut) = (None, false));
+    }
+
     /// Whether Postgres has dealt with all that a dead client left here.
     pub fn is_empty(&self) -> bool {
         self.state.borrow().connections == 0
