@@ -12,9 +12,9 @@ use futures_util::{StreamExt, stream};
 use tonic::transport::Channel;
 use tonic::{Code, Status};
 
-use crate::client::Sitting;
-use crate::crowd::Witnessed;
+use crate::client::StreamLog;
 use crate::platform::{Platform, REPLICAS, signed};
+use crate::players::TableLog;
 
 const AT_ONCE: usize = 16;
 
@@ -31,10 +31,10 @@ pub struct Stored {
 pub struct StoredTable {
     pub room: Table,
     /// All the events that it still holds.
-    pub log: Sitting,
+    pub log: StreamLog,
 }
 
-pub async fn read(platform: &mut Platform, tables: &[Witnessed], patience: Duration) -> Stored {
+pub async fn read(platform: &mut Platform, tables: &[TableLog], patience: Duration) -> Stored {
     let count = async |query| sqlx::query_scalar::<_, i64>(query).fetch_one(&platform.database).await.unwrap();
     let is_delivered = async || (count("SELECT count(*) FROM match.outbox").await == 0).then_some(());
     eventually("the leaderboard has every game", is_delivered).await;
@@ -52,7 +52,7 @@ pub async fn read(platform: &mut Platform, tables: &[Witnessed], patience: Durat
     let token = AccountServiceClient::new(channel.clone()).create_guest(auditor).await.unwrap().into_inner().token;
     let matches = MatchServiceClient::new(channel);
     let tables =
-        stream::iter(tables).map(|witnessed| read_table(matches.clone(), &witnessed.table.code, &token, patience));
+        stream::iter(tables).map(|table_log| read_table(matches.clone(), &table_log.table.code, &token, patience));
 
     let ids = sqlx::query_scalar("SELECT id::text FROM match.games").fetch_all(&platform.database).await.unwrap();
     let games = stream::iter(ids).map(async |game_id: String| {
@@ -82,7 +82,7 @@ async fn read_table(
         while events.last().is_none_or(|last| last.seq < state.seq) {
             events.extend(replies.message().await?.ok_or_else(|| Status::data_loss("the events end early"))?.event);
         }
-        Ok::<_, Status>(StoredTable { room: state.table.unwrap_or_default(), log: Sitting { after_seq: 0, events } })
+        Ok::<_, Status>(StoredTable { room: state.table.unwrap_or_default(), log: StreamLog { after_seq: 0, events } })
     };
     let started = Instant::now();
     loop {

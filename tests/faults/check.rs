@@ -9,11 +9,11 @@ use ddz_proto::v1::{Acted, Action, Actor, Event, GameRecord, Move, Phase, Settle
 use prost_types::Timestamp;
 
 use crate::audit::{Stored, StoredTable};
-use crate::client::{Diary, Sitting};
-use crate::crowd::{SHORT_CLOCK, Witnessed};
-use crate::figures::Figures;
-use crate::nemesis::{Chronicle, Outage};
+use crate::client::{ClientLog, StreamLog};
+use crate::injector::{FaultLog, Outage};
+use crate::players::{SHORT_CLOCK, TableLog};
 use crate::privacy::{Secrets, Timeline, is_double};
+use crate::stats::Stats;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Guarantee {
@@ -58,36 +58,37 @@ struct Checker<'a> {
     subject: String,
     violations: Vec<Violation>,
     games_seen: BTreeSet<String>,
-    figures: &'a mut Figures,
+    stats: &'a mut Stats,
 }
 
-pub fn all(tables: &[Witnessed], stored: &Stored, chronicle: &Chronicle, figures: &mut Figures) -> Vec<Violation> {
-    let mut checker = Checker { subject: String::new(), violations: Vec::new(), games_seen: BTreeSet::new(), figures };
-    for (Witnessed { table, diaries }, stored_table) in tables.iter().zip(&stored.tables) {
+pub fn all(tables: &[TableLog], stored: &Stored, fault_log: &FaultLog, stats: &mut Stats) -> Vec<Violation> {
+    let mut checker = Checker { subject: String::new(), violations: Vec::new(), games_seen: BTreeSet::new(), stats };
+    for (TableLog { table, client_logs }, stored_table) in tables.iter().zip(&stored.tables) {
         checker.subject = format!("table {}", table.id);
-        let timeline = checker.timeline(diaries, stored_table.as_ref().ok());
-        diaries.iter().for_each(|diary| checker.diary(diary, &timeline));
+        let timeline = checker.timeline(client_logs, stored_table.as_ref().ok());
+        client_logs.iter().for_each(|client_log| checker.client_log(client_log, &timeline));
         let secrets = Secrets::new(&timeline, &stored.games);
-        let players = diaries.iter().flat_map(|diary| diary.sittings.iter().map(|sitting| (diary.seat, sitting)));
-        for (seat, sitting) in players.chain(stored_table.iter().map(|stored| (0, &stored.log))) {
-            checker.privacy(&secrets, seat, sitting);
+        let streams =
+            client_logs.iter().flat_map(|client_log| client_log.streams.iter().map(|stream| (client_log.seat, stream)));
+        for (seat, stream) in streams.chain(stored_table.iter().map(|stored| (0, &stored.log))) {
+            checker.privacy(&secrets, seat, stream);
         }
-        let games = checker.games(&timeline, diaries, stored);
+        let games = checker.games(&timeline, client_logs, stored);
         let is_at_rest =
             |stored: &StoredTable| (stored.room.phase(), stored.room.games_played) == (Phase::Waiting, games);
         checker.require(stored_table.as_ref().is_ok_and(is_at_rest), Guarantee::Stored, || {
             format!("after {games} games it is stored as {:?}", stored_table.as_ref().map(|stored| &stored.room))
         });
-        let outages: Vec<_> = chronicle.outages.iter().filter(|outage| outage.tables.contains(&table.id)).collect();
+        let outages: Vec<_> = fault_log.outages.iter().filter(|outage| outage.tables.contains(&table.id)).collect();
         checker.clocks(&timeline, &outages);
-        checker.figures.count("tables", 1);
+        checker.stats.count("tables", 1);
     }
     checker.subject = "all tables".to_owned();
-    for (before, after) in chronicle.samples.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1])) {
+    for (before, after) in fault_log.samples.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1])) {
         let has_grown = before.table_id == after.table_id && before.version <= after.version;
         checker.require(has_grown, Guarantee::Durable, || format!("{before:?} became {after:?}"));
     }
-    for (before, after) in &chronicle.late_writes {
+    for (before, after) in &fault_log.late_writes {
         let is_unchanged = (before.version, before.log_bytes) == (after.version, after.log_bytes);
         checker.require(is_unchanged, Guarantee::Fenced, || format!("{before:?} became {after:?}"));
     }
@@ -103,16 +104,17 @@ impl Checker<'_> {
     }
 
     /// Merges every stream of a table into one timeline.
-    fn timeline(&mut self, diaries: &[Diary], stored: Option<&StoredTable>) -> Timeline {
+    fn timeline(&mut self, client_logs: &[ClientLog], stored: Option<&StoredTable>) -> Timeline {
         let mut timeline = Timeline::new();
-        for diary in diaries {
+        for client_log in client_logs {
             let mut own = BTreeMap::new();
-            for event in diary.sittings.iter().flat_map(|sitting| &sitting.events).filter(|event| !is_snapshot(event)) {
+            for event in client_log.streams.iter().flat_map(|stream| &stream.events).filter(|event| !is_snapshot(event))
+            {
                 let first = *own.entry(event.seq).or_insert(event);
                 self.require(first == event, Guarantee::Agreement, || format!("{first:?} came again as {event:?}"));
             }
-            diary.sittings.iter().for_each(|sitting| self.merge(sitting, diary.seat, &mut timeline));
-            self.figures.count("streams opened", diary.sittings.len());
+            client_log.streams.iter().for_each(|stream| self.merge(stream, client_log.seat, &mut timeline));
+            self.stats.count("streams opened", client_log.streams.len());
         }
         let last_seen = timeline.last_key_value().map_or(0, |(seq, _)| *seq);
         if let Some(stored) = stored {
@@ -126,17 +128,17 @@ impl Checker<'_> {
         self.require(gap.is_none(), Guarantee::Sequence, || format!("nobody got event {gap:?}"));
 
         // A snapshot may skip only what lies before the result of an earlier game.
-        let sittings = diaries.iter().flat_map(|diary| &diary.sittings);
-        for snapshot in sittings.flat_map(|sitting| &sitting.events).filter(|event| is_snapshot(event)) {
+        let streams = client_logs.iter().flat_map(|client_log| &client_log.streams);
+        for snapshot in streams.flat_map(|stream| &stream.events).filter(|event| is_snapshot(event)) {
             let result_follows = matches!(timeline.get(&(snapshot.seq + 1)), Some(Kind::Settled(_)));
             self.require(result_follows, Guarantee::Sequence, || format!("a snapshot ends at {}", snapshot.seq));
         }
         timeline
     }
 
-    fn merge(&mut self, sitting: &Sitting, seat: i32, timeline: &mut Timeline) {
-        let mut last = sitting.after_seq;
-        for event in &sitting.events {
+    fn merge(&mut self, stream: &StreamLog, seat: i32, timeline: &mut Timeline) {
+        let mut last = stream.after_seq;
+        for event in &stream.events {
             let follows = if is_snapshot(event) { event.seq > last } else { event.seq == last + 1 };
             self.require(follows, Guarantee::Sequence, || format!("seat {seat} got event {} after {last}", event.seq));
             last = event.seq;
@@ -148,22 +150,24 @@ impl Checker<'_> {
                 });
             }
         }
-        self.figures.count("events received", sitting.events.len());
+        self.stats.count("events received", stream.events.len());
     }
 
-    fn privacy(&mut self, secrets: &Secrets, seat: i32, sitting: &Sitting) {
-        for event in &sitting.events {
+    fn privacy(&mut self, secrets: &Secrets, seat: i32, stream: &StreamLog) {
+        for event in &stream.events {
             self.require(!secrets.is_leaked_by(event, seat), Guarantee::Privacy, || {
                 format!("seat {seat} saw {event:?}")
             });
-            self.figures.count("snapshots received", is_snapshot(event).into());
+            self.stats.count("snapshots received", is_snapshot(event).into());
         }
     }
 
-    fn diary(&mut self, diary: &Diary, timeline: &Timeline) {
-        let seat = diary.seat;
-        self.require(diary.complaint.is_none(), Guarantee::Resumable, || format!("seat {seat}: {:?}", diary.complaint));
-        self.require(diary.finished, Guarantee::Finished, || format!("seat {seat} never saw its last game end"));
+    fn client_log(&mut self, client_log: &ClientLog, timeline: &Timeline) {
+        let seat = client_log.seat;
+        self.require(client_log.unexpected.is_none(), Guarantee::Resumable, || {
+            format!("seat {seat}: {:?}", client_log.unexpected)
+        });
+        self.require(client_log.finished, Guarantee::Finished, || format!("seat {seat} never saw its last game end"));
 
         // For each of the seat's turns: the event in which its player took it.
         let mut taken = BTreeMap::new();
@@ -172,9 +176,9 @@ impl Checker<'_> {
             match kind {
                 Kind::TurnStarted(turn) if turn.seat == seat => open = seq,
                 Kind::Acted(acted) if acted.seat == seat => {
-                    let Some(Kind::Acted(own)) = own_view(diary, seq) else { continue };
+                    let Some(Kind::Acted(own)) = own_view(client_log, seq) else { continue };
                     if own.by() == Actor::Player {
-                        let sent = diary.intents.get(&open);
+                        let sent = client_log.sent_actions.get(&open);
                         self.require(sent == own.action.as_ref(), Guarantee::MovesOnce, || {
                             format!("seat {seat} sent {sent:?} for turn {open}, and {:?} was made", own.action)
                         });
@@ -184,18 +188,18 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        for (turn, seq) in &diary.acknowledged {
+        for (turn, seq) in &client_log.acknowledged {
             self.require(taken.get(turn) == Some(seq), Guarantee::MovesOnce, || {
                 format!("seat {seat}'s turn {turn} was acknowledged as event {seq}, and is {:?}", taken.get(turn))
             });
         }
-        let distinct = diary.acknowledged.iter().collect::<BTreeSet<_>>().len();
-        self.figures.count("moves acknowledged", distinct);
-        self.figures.count("repeats acknowledged", diary.acknowledged.len() - distinct);
+        let distinct = client_log.acknowledged.iter().collect::<BTreeSet<_>>().len();
+        self.stats.count("moves acknowledged", distinct);
+        self.stats.count("repeats acknowledged", client_log.acknowledged.len() - distinct);
     }
 
     /// Compares each game that was seen with its stored record, and counts them.
-    fn games(&mut self, timeline: &Timeline, diaries: &[Diary], stored: &Stored) -> i32 {
+    fn games(&mut self, timeline: &Timeline, client_logs: &[ClientLog], stored: &Stored) -> i32 {
         let mut deals: Vec<Vec<Move>> = Vec::new();
         let mut games = 0;
         for (&seq, kind) in timeline {
@@ -208,9 +212,9 @@ impl Checker<'_> {
                 }
                 Kind::Acted(acted) => {
                     if let Some(moves) = deals.last_mut() {
-                        moves.push(seen_move(timeline, diaries, seq, acted));
+                        moves.push(seen_move(timeline, client_logs, seq, acted));
                     }
-                    self.figures.count("moves", 1);
+                    self.stats.count("moves", 1);
                 }
                 Kind::Settled(result) => {
                     let is_new = self.games_seen.insert(result.game_id.clone()) && !deals.is_empty();
@@ -220,8 +224,10 @@ impl Checker<'_> {
                     self.require(is_same, Guarantee::Stored, || {
                         format!("game {} is stored as {record:?}", result.game_id)
                     });
-                    self.figures.count("games stored with who made each move", record.is_some_and(names_actors).into());
-                    let unaware = diaries.iter().find(|diary| diary.seat != 0 && own_view(diary, seq).is_none());
+                    self.stats.count("games stored with who made each move", record.is_some_and(names_actors).into());
+                    let unaware = client_logs
+                        .iter()
+                        .find(|client_log| client_log.seat != 0 && own_view(client_log, seq).is_none());
                     self.require(unaware.is_none(), Guarantee::Finished, || {
                         format!("a player missed the result in event {seq}")
                     });
@@ -232,7 +238,7 @@ impl Checker<'_> {
             }
         }
         self.require(games > 0 && deals.is_empty(), Guarantee::Finished, || format!("game {} never ended", games + 1));
-        self.figures.count("games", games as usize);
+        self.stats.count("games", games as usize);
         games
     }
 
@@ -249,7 +255,7 @@ impl Checker<'_> {
             match kind {
                 Kind::TurnStarted(turn) => {
                     let (deadline, length) = (time(turn.deadline), Duration::from_secs(turn.seconds as u64));
-                    self.figures.count(
+                    self.stats.count(
                         "bot moves after a takeover with no client connected",
                         (bot_moved && unwatched(deadline - length)).into(),
                     );
@@ -258,7 +264,7 @@ impl Checker<'_> {
                 }
                 Kind::DeadlineExtended(extended) => {
                     let before = deadlines.insert(extended.seat, time(extended.deadline));
-                    self.figures.count(
+                    self.stats.count(
                         "deadlines that fell in an outage and were extended",
                         before.as_ref().is_some_and(in_outage).into(),
                     );
@@ -268,7 +274,7 @@ impl Checker<'_> {
                     self.require(is_fair, Guarantee::Clock, || {
                         format!("an outage cost seat {} the turn of event {seq}", acted.seat)
                     });
-                    self.figures.count("turns left to the clock", 1);
+                    self.stats.count("turns left to the clock", 1);
                 }
                 _ => {}
             }
@@ -319,12 +325,16 @@ fn public_part(mut kind: Kind) -> Kind {
     kind
 }
 
-/// A move as its record should have it. Only its own seat sees who chose a double, and a bot's seat has no diary.
-fn seen_move(timeline: &Timeline, diaries: &[Diary], seq: i64, acted: &Acted) -> Move {
+/// A move as its record should have it. Only its own seat sees who chose a double, and a bot's seat has no log.
+fn seen_move(timeline: &Timeline, client_logs: &[ClientLog], seq: i64, acted: &Acted) -> Move {
     if acted.action.is_some() {
         return Move { seat: acted.seat, action: acted.action.clone(), by: acted.by };
     }
-    let by = match diaries.iter().find(|diary| diary.seat == acted.seat).and_then(|diary| own_view(diary, seq)) {
+    let by = match client_logs
+        .iter()
+        .find(|client_log| client_log.seat == acted.seat)
+        .and_then(|client_log| own_view(client_log, seq))
+    {
         Some(Kind::Acted(own)) => own.by,
         _ => Actor::Bot.into(),
     };
@@ -341,9 +351,9 @@ fn secret_double(timeline: &Timeline, seq: i64, seat: i32) -> Option<Action> {
     })
 }
 
-fn own_view(diary: &Diary, seq: i64) -> Option<&Kind> {
-    diary.sittings.iter().find_map(|sitting| {
-        let event = &sitting.events[sitting.events.binary_search_by_key(&seq, |event| event.seq).ok()?];
+fn own_view(client_log: &ClientLog, seq: i64) -> Option<&Kind> {
+    client_log.streams.iter().find_map(|stream| {
+        let event = &stream.events[stream.events.binary_search_by_key(&seq, |event| event.seq).ok()?];
         event.kind.as_ref().filter(|_| !is_snapshot(event))
     })
 }

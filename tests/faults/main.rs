@@ -6,16 +6,16 @@
 mod audit;
 mod check;
 mod client;
-mod crowd;
-mod figures;
-mod nemesis;
+mod injector;
 mod platform;
+mod players;
 mod privacy;
 mod proxy;
+mod run;
 mod sabotage;
 mod schedule;
+mod stats;
 mod strategy;
-mod trial;
 mod upgrade;
 mod workload;
 
@@ -23,10 +23,10 @@ use std::env;
 use std::time::Duration;
 
 use ddz_harness::Service;
-use figures::{OVERLOADED, PROMISED, PROMISED_MEDIAN};
+use run::{Run, few_tables, run_alone, run_beside_others, seed, setting};
 use schedule::Fault;
-use trial::{Trial, few_tables, run_alone, run_beside_others, seed, setting};
-use workload::Habits;
+use stats::{OVERLOADED, PROMISED, PROMISED_MEDIAN};
+use workload::Workload;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn no_game_is_lost() {
@@ -37,12 +37,12 @@ async fn no_game_is_lost() {
     };
     let _running = run_beside_others().await;
     let tables = setting("DDZ_FAULT_TABLES", 200) as usize;
-    let habits = Habits { tables, think, patience: ddz_harness::PATIENCE, ..few_tables() };
-    let mut evidence = Trial { habits, faults: schedule::at_least(faults, seed()), sabotage: "" }.run().await;
+    let workload = Workload { tables, think, patience: ddz_harness::PATIENCE, ..few_tables() };
+    let mut evidence = Run { workload, faults: schedule::at_least(faults, seed()), sabotage: "" }.run().await;
     evidence.assert_no_violation();
-    evidence.figures.assert_thorough();
-    assert_eq!(evidence.figures.counted("games stored with who made each move"), evidence.figures.counted("games"));
-    assert_eq!(evidence.figures.missed(limits), [""; 0]);
+    evidence.stats.assert_thorough();
+    assert_eq!(evidence.stats.counted("games stored with who made each move"), evidence.stats.counted("games"));
+    assert_eq!(evidence.stats.missed(limits), [""; 0]);
 }
 
 /// With few tables, since the promises assume a processor to spare, and a debug build of 200 leaves none.
@@ -51,8 +51,8 @@ async fn the_promised_times_are_kept() {
     let _alone = run_alone().await;
     let restarts = (0..9).map(|number| Fault::Restart(number % platform::REPLICAS));
     let faults = restarts.chain([Fault::Kill(Service::Match), Fault::CrashPostgres]).collect();
-    let habits = Habits { patience: ddz_harness::PATIENCE, ..few_tables() };
-    let mut evidence = Trial { habits, faults, sabotage: "" }.run().await;
+    let workload = Workload { patience: ddz_harness::PATIENCE, ..few_tables() };
+    let mut evidence = Run { workload, faults, sabotage: "" }.run().await;
     evidence.assert_no_violation();
-    assert_eq!(evidence.figures.missed(PROMISED_MEDIAN), [""; 0]);
+    assert_eq!(evidence.stats.missed(PROMISED_MEDIAN), [""; 0]);
 }

@@ -62,14 +62,14 @@ impl Platform {
     }
 
     /// Every table, and who owns it according to Postgres.
-    pub async fn holdings(&self) -> Vec<Holding> {
+    pub async fn table_rows(&self) -> Vec<TableRow> {
         let query = "SELECT t.id::text, t.code, t.epoch, t.version, length(t.log), n.address
             FROM match.tables t LEFT JOIN match.nodes n ON n.id = t.owner ORDER BY t.id";
         let read = async || sqlx::query(query).fetch_all(&self.database).await.ok();
         let rows = ddz_harness::eventually("Postgres answers", read).await;
         let addresses: Vec<_> =
             (0..REPLICAS).map(|replica| self.cluster.replica(replica).internal_address().to_string()).collect();
-        let holding = |row: &PgRow| Holding {
+        let table_row = |row: &PgRow| TableRow {
             table_id: row.get("id"),
             code: row.get("code"),
             epoch: row.get("epoch"),
@@ -79,12 +79,12 @@ impl Platform {
                 .iter()
                 .position(|address| row.get::<Option<&str>, _>("address") == Some(address.as_str())),
         };
-        rows.iter().map(holding).collect()
+        rows.iter().map(table_row).collect()
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Holding {
+pub struct TableRow {
     pub table_id: String,
     pub code: String,
     pub epoch: i64,

@@ -1,4 +1,4 @@
-//! A TCP proxy in front of Postgres that knows just enough of its protocol to strike at a chosen statement.
+//! A TCP proxy in front of Postgres that knows just enough of its protocol to intercept a chosen statement.
 
 use std::collections::HashMap;
 use std::io;
@@ -14,7 +14,7 @@ use tokio::sync::{oneshot, watch};
 const IDLE: &[u8] = b"Z\0\0\0\x05I";
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Strike {
+pub enum Interception {
     /// Holds the statement, and all other traffic, until [`Proxy::heal`].
     Cut,
     /// Lets its transaction commit, and closes the connection in place of the reply.
@@ -24,9 +24,9 @@ pub enum Strike {
 #[derive(Default)]
 struct State {
     cut: bool,
-    /// Strikes once, at the next statement that contains this text.
-    trap: Option<(&'static str, Strike)>,
-    strikes: u32,
+    /// Intercepts only the next statement that contains this text.
+    trap: Option<(&'static str, Interception)>,
+    interceptions: u32,
     connections: u32,
     /// Connections made before this last rose are closed.
     generation: u32,
@@ -80,16 +80,16 @@ impl Proxy {
         self.state.borrow().connections == 0
     }
 
-    pub fn sever(&self) {
+    pub fn close_connections(&self) {
         self.state.send_modify(|state| state.generation += 1);
     }
 
-    /// Waits for a statement that contains `text`, and returns once it is struck.
-    pub async fn strike(&self, text: &'static str, strike: Strike) {
-        let before = self.state.borrow().strikes;
-        self.state.send_modify(|state| state.trap = Some((text, strike)));
-        let struck = async { self.state.subscribe().wait_for(|state| state.strikes > before).await.is_ok() };
-        let in_time = tokio::time::timeout(2 * ddz_harness::PATIENCE, struck).await;
+    /// Waits for a statement that contains `text`, and returns once it is intercepted.
+    pub async fn intercept(&self, text: &'static str, interception: Interception) {
+        let before = self.state.borrow().interceptions;
+        self.state.send_modify(|state| state.trap = Some((text, interception)));
+        let intercepted = async { self.state.subscribe().wait_for(|state| state.interceptions > before).await.is_ok() };
+        let in_time = tokio::time::timeout(2 * ddz_harness::PATIENCE, intercepted).await;
         assert_eq!(in_time, Ok(true), "no statement with {text:?} came");
     }
 }
@@ -112,7 +112,7 @@ async fn carry(client: TcpStream, postgres: SocketAddr, state: watch::Sender<Sta
     client.set_nodelay(true)?;
     server.set_nodelay(true)?;
     let ((from_client, to_client), (from_server, to_server)) = (client.into_split(), server.into_split());
-    let connection = Connection { state, doomed: AtomicBool::new(false) };
+    let connection = Connection { state, loses_reply: AtomicBool::new(false) };
     let mut changes = connection.state.subscribe();
     // The client's end does not end the connection: Postgres first gets all that was sent, and then hangs up itself.
     let requests = async {
@@ -129,7 +129,7 @@ async fn carry(client: TcpStream, postgres: SocketAddr, state: watch::Sender<Sta
 struct Connection {
     state: watch::Sender<State>,
     /// Whether the reply to its next commit is to be lost.
-    doomed: AtomicBool,
+    loses_reply: AtomicBool,
 }
 
 impl Connection {
@@ -160,12 +160,12 @@ impl Connection {
 
     fn on_execute(&self, sql: &str) {
         self.state.send_if_modified(|state| match state.trap.take_if(|(text, _)| sql.contains(*text)) {
-            Some((_, Strike::Cut)) => {
-                (state.cut, state.strikes) = (true, state.strikes + 1);
+            Some((_, Interception::Cut)) => {
+                (state.cut, state.interceptions) = (true, state.interceptions + 1);
                 true
             }
-            Some((_, Strike::LoseReply)) => {
-                self.doomed.store(true, SeqCst);
+            Some((_, Interception::LoseReply)) => {
+                self.loses_reply.store(true, SeqCst);
                 false
             }
             None => false,
@@ -175,8 +175,8 @@ impl Connection {
     async fn carry_replies(&self, mut server: OwnedReadHalf, mut client: OwnedWriteHalf) -> io::Result<()> {
         let mut chunk = Vec::with_capacity(1 << 16);
         while server.read_buf(&mut chunk).await? > 0 {
-            if self.doomed.load(SeqCst) && chunk.ends_with(IDLE) {
-                self.state.send_modify(|state| state.strikes += 1);
+            if self.loses_reply.load(SeqCst) && chunk.ends_with(IDLE) {
+                self.state.send_modify(|state| state.interceptions += 1);
                 break;
             }
             self.until_open().await;

@@ -7,11 +7,11 @@ use ddz_proto::v1::event::Kind;
 use ddz_proto::v1::{Action, GameRecord, Move, Snapshot, action, r#move};
 
 use crate::check::Guarantee;
-use crate::client::Sitting;
-use crate::figures::PROMISED_MEDIAN;
+use crate::client::StreamLog;
+use crate::run::{Evidence, Run, few_tables, run_beside_others};
 use crate::schedule::Fault;
-use crate::trial::{Evidence, Trial, few_tables, run_beside_others};
-use crate::workload::Habits;
+use crate::stats::PROMISED_MEDIAN;
+use crate::workload::Workload;
 
 #[tokio::test(flavor = "multi_thread")]
 async fn writes_that_are_not_fenced_are_noticed() {
@@ -19,7 +19,7 @@ async fn writes_that_are_not_fenced_are_noticed() {
     let sabotage = "CREATE OR REPLACE FUNCTION match.may_write(
             stored_epoch bigint, stored_version bigint, writer_epoch bigint, writer_version bigint
         ) RETURNS boolean LANGUAGE sql IMMUTABLE RETURN true";
-    let broken = Trial { habits: few_tables(), faults: vec![Fault::LateWrite], sabotage }.run().await.broken();
+    let broken = Run { workload: few_tables(), faults: vec![Fault::LateWrite], sabotage }.run().await.broken();
     assert!(broken.contains(&Guarantee::Fenced), "found only {broken:?}");
 }
 
@@ -29,8 +29,8 @@ async fn repeats_that_take_effect_are_noticed() {
     let sabotage = "ALTER TABLE leaderboard.receipts DROP CONSTRAINT receipts_pkey;
         ALTER TABLE leaderboard.games DROP CONSTRAINT games_pkey;
         ALTER TABLE leaderboard.seats DROP CONSTRAINT seats_pkey";
-    let habits = Habits { names_turns: false, patience: ddz_harness::PATIENCE, ..few_tables() };
-    let broken = Trial { habits, faults: vec![Fault::LostSettlementReply], sabotage }.run().await.broken();
+    let workload = Workload { sends_turn: false, patience: ddz_harness::PATIENCE, ..few_tables() };
+    let broken = Run { workload, faults: vec![Fault::LostSettlementReply], sabotage }.run().await.broken();
     assert!(broken.is_superset(&[Guarantee::MovesOnce, Guarantee::Leaderboard].into()), "found only {broken:?}");
 }
 
@@ -40,9 +40,8 @@ async fn a_slow_handover_is_noticed() {
     let sabotage = "CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql
             AS 'BEGIN PERFORM pg_sleep(1); RETURN OLD; END';
         CREATE TRIGGER linger BEFORE DELETE ON match.nodes FOR EACH ROW EXECUTE FUNCTION linger()";
-    let habits = Habits { think: Duration::from_millis(20), ..few_tables() };
-    let missed =
-        Trial { habits, faults: vec![Fault::Restart(0)], sabotage }.run().await.figures.missed(PROMISED_MEDIAN);
+    let workload = Workload { think: Duration::from_millis(20), ..few_tables() };
+    let missed = Run { workload, faults: vec![Fault::Restart(0)], sabotage }.run().await.stats.missed(PROMISED_MEDIAN);
     assert!(missed.iter().any(|time| time.starts_with("pause: ")), "found only {missed:?}");
 }
 
@@ -53,15 +52,15 @@ const TABLE: usize = 1;
 async fn planted_leaks_and_false_records_are_noticed() {
     let _running = run_beside_others().await;
     // After a second game the stored log starts with a snapshot, taken just before the first one's result.
-    let habits = Habits { tables: 2, least_games: 2, think: Duration::from_millis(10), ..few_tables() };
-    let mut evidence = Trial { habits, faults: Vec::new(), sabotage: "" }.run().await;
+    let workload = Workload { tables: 2, least_games: 2, think: Duration::from_millis(10), ..few_tables() };
+    let mut evidence = Run { workload, faults: Vec::new(), sabotage: "" }.run().await;
     evidence.assert_no_violation();
     let mut snapshot = evidence.stored.tables[TABLE].as_ref().unwrap().log.events[0].clone();
     let first_game = record(&mut evidence).clone();
     let deal = first_game.deals.last().unwrap();
     let (own, others) = (&deal.hands[0], &deal.hands[1]);
 
-    let events = evidence.tables[TABLE].diaries[0].sittings.iter().flat_map(|sitting| &sitting.events);
+    let events = evidence.tables[TABLE].client_logs[0].streams.iter().flat_map(|stream| &stream.events);
     let first_game_events: Vec<_> = events.filter(|event| event.seq <= snapshot.seq).cloned().collect();
     let last = |wanted: fn(&Kind) -> bool| {
         first_game_events.iter().rfind(|event| event.kind.as_ref().is_some_and(wanted)).unwrap().seq
@@ -87,9 +86,9 @@ async fn planted_leaks_and_false_records_are_noticed() {
         let mut event = snapshot.clone();
         let Some(Kind::Snapshot(shown)) = &mut event.kind else { panic!("the log starts with {event:?}") };
         change(shown);
-        evidence.tables[TABLE].diaries[0].sittings.push(Sitting { after_seq: 0, events: vec![event] });
+        evidence.tables[TABLE].client_logs[0].streams.push(StreamLog { after_seq: 0, events: vec![event] });
         let broken = evidence.broken();
-        evidence.tables[TABLE].diaries[0].sittings.pop();
+        evidence.tables[TABLE].client_logs[0].streams.pop();
         broken.contains(&Guarantee::Privacy)
     };
     assert!(!leaks(&|shown| shown.view.as_mut().unwrap().hand = own.clone()));
@@ -114,7 +113,7 @@ fn record(evidence: &mut Evidence) -> &mut GameRecord {
 /// What the checker finds if seat 1 had seen event `seq` otherwise, on every reading.
 fn with_event_changed(evidence: &mut Evidence, seq: i64, change: impl Fn(&mut Kind)) -> BTreeSet<Guarantee> {
     fn readings(evidence: &mut Evidence, seq: i64) -> impl Iterator<Item = &mut Kind> {
-        let events = evidence.tables[TABLE].diaries[0].sittings.iter_mut().flat_map(|sitting| &mut sitting.events);
+        let events = evidence.tables[TABLE].client_logs[0].streams.iter_mut().flat_map(|stream| &mut stream.events);
         events.filter(move |event| event.seq == seq).flat_map(|event| &mut event.kind)
     }
     let original: Vec<_> = readings(evidence, seq).map(|kind| kind.clone()).collect();

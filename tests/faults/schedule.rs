@@ -12,7 +12,7 @@ pub enum Fault {
     /// Every client hangs up, a match replica is killed, and nobody calls until its tables have moved.
     KillUnwatched,
     /// A match replica is killed while slow calls hold every pooled connection of the others.
-    KillSwamped,
+    KillWithPoolsFull,
     /// SIGTERM and a new start for that match replica. The three come in a row, as a rolling restart.
     Restart(usize),
     /// SIGSTOP of an owner until it has lost its tables, then SIGCONT.
@@ -20,7 +20,7 @@ pub enum Fault {
     /// Nothing passes between an owner and Postgres until it has lost its tables. Then all that was held arrives.
     Cut,
     /// An owner's connections to Postgres are closed.
-    Sever,
+    CloseConnections,
     /// A write of tables is held up until their next owners have moved on and been killed. Then it arrives.
     LateWrite,
     /// Postgres commits a write of tables, and the connection closes in place of the reply.
@@ -40,11 +40,11 @@ pub fn at_least(count: usize, seed: u64) -> Vec<Fault> {
         &[Kill(Service::Bot)],
         &[Kill(Service::Leaderboard)],
         &[KillUnwatched],
-        &[KillSwamped],
+        &[KillWithPoolsFull],
         &[Restart(0), Restart(1), Restart(2)],
         &[Freeze],
         &[Cut],
-        &[Sever],
+        &[CloseConnections],
         &[LateWrite],
         &[LostCommitReply],
         &[LostCommitReply; 2],

@@ -9,12 +9,12 @@ use ddz_proto::v1::{CreateGuestRequest, Player, RegisterRequest, RenewTokenReque
 use tonic::{Code, Status};
 
 use crate::audit;
-use crate::crowd::Crowd;
-use crate::nemesis::Nemesis;
+use crate::injector::Injector;
 use crate::platform::{Platform, Program, REPLICAS, signed};
+use crate::players::Players;
+use crate::run::{Evidence, few_tables, run_beside_others, seed, setting};
 use crate::schedule::{self, Fault};
-use crate::trial::{Evidence, few_tables, run_beside_others, seed, setting};
-use crate::workload::Habits;
+use crate::workload::Workload;
 
 const PASSWORD: &str = "correct horse 电池";
 
@@ -28,13 +28,13 @@ async fn nothing_is_lost_in_an_upgrade_or_a_rollback() {
     let _running = run_beside_others().await;
     let (old, new) = (&released(), Program::under_test());
     let tables = setting("DDZ_FAULT_TABLES", 50) as usize;
-    let habits = Habits { tables, think: Duration::from_secs(1), patience: PATIENCE, ..few_tables() };
+    let workload = Workload { tables, think: Duration::from_secs(1), patience: PATIENCE, ..few_tables() };
     let mut platform = Platform::start(old).await;
     let mut accounts = vec![Account::register(platform.cluster.replica(0), "José").await.unwrap()];
-    let crowd = Crowd::gather(&platform, habits).await;
-    let mut nemesis = Nemesis::new(&mut platform, &crowd, seed());
+    let players = Players::start(&platform, workload).await;
+    let mut injector = Injector::new(&mut platform, &players, seed());
 
-    // Each stage says what the three replicas and the other services run. Every fault strikes in both mixtures.
+    // Each stage says what the three replicas and the other services run. Every fault happens in both mixtures.
     let few_faults = || vec![Fault::Kill(Service::Match), Fault::LostSettlementReply];
     let stages = [
         ("released", [old, old, old], old, few_faults()),
@@ -45,11 +45,11 @@ async fn nothing_is_lost_in_an_upgrade_or_a_rollback() {
     ];
     for (stage, replicas, others, faults) in stages {
         println!("--- {stage}");
-        deploy(&mut nemesis, replicas.map(PathBuf::as_path), others).await;
+        deploy(&mut injector, replicas.map(PathBuf::as_path), others).await;
         for fault in faults {
-            nemesis.inflict(fault).await;
+            injector.inject(fault).await;
         }
-        let platform = nemesis.platform();
+        let platform = injector.platform();
         games_go_on(platform).await;
         for replica in 0..REPLICAS {
             let node = platform.cluster.replica(replica);
@@ -59,12 +59,12 @@ async fn nothing_is_lost_in_an_upgrade_or_a_rollback() {
             }
         }
     }
-    let (chronicle, figures) = nemesis.finish();
-    let tables = crowd.disperse().await;
+    let (fault_log, stats) = injector.finish();
+    let tables = players.finish().await;
 
     // Both programs must read back all that either one stored.
     let stored = audit::read(&mut platform, &tables, PATIENCE).await;
-    let mut evidence = Evidence { tables, stored, chronicle, figures };
+    let mut evidence = Evidence { tables, stored, fault_log, stats };
     evidence.assert_no_violation();
     for node in platform.cluster.nodes_mut() {
         assert!(node.set_binary(&new.path).terminate().await.success());
@@ -72,7 +72,7 @@ async fn nothing_is_lost_in_an_upgrade_or_a_rollback() {
     platform.cluster.start_all().await;
     evidence.stored = audit::read(&mut platform, &evidence.tables, PATIENCE).await;
     evidence.assert_no_violation();
-    evidence.figures.assert_thorough();
+    evidence.stats.assert_thorough();
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -125,19 +125,19 @@ async fn a_data_folder_opens_after_an_upgrade_and_a_rollback() {
 }
 
 /// Restarts, one by one, the processes that are to run another program.
-async fn deploy(nemesis: &mut Nemesis<'_>, replicas: [&Path; REPLICAS], others: &Path) {
+async fn deploy(injector: &mut Injector<'_>, replicas: [&Path; REPLICAS], others: &Path) {
     for service in [Service::Rules, Service::Bot, Service::Leaderboard] {
-        let node = nemesis.platform().cluster.node_mut(service);
+        let node = injector.platform().cluster.node_mut(service);
         if node.binary() != others {
             assert!(node.terminate().await.success());
             node.set_binary(others).start().await;
         }
     }
     for (replica, program) in replicas.into_iter().enumerate() {
-        let node = nemesis.platform().cluster.replica_mut(replica);
+        let node = injector.platform().cluster.replica_mut(replica);
         if node.binary() != program {
             node.set_binary(program);
-            nemesis.inflict(Fault::Restart(replica)).await;
+            injector.inject(Fault::Restart(replica)).await;
         }
     }
 }

@@ -8,7 +8,7 @@ use ddz_proto::v1::Options;
 use tokio::sync::watch;
 
 #[derive(Clone, Copy)]
-pub struct Habits {
+pub struct Workload {
     pub seed: u64,
     pub tables: usize,
     /// How many games each table plays, however short the run.
@@ -16,14 +16,14 @@ pub struct Habits {
     /// The mean time that a person takes over a move.
     pub think: Duration,
     /// Whether acts carry `turn`, which is what makes a repeat harmless.
-    pub names_turns: bool,
+    pub sends_turn: bool,
     /// How long to wait for a table that shows no sign of life.
     pub patience: Duration,
 }
 
 /// What all the clients are to do.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Cue {
+pub enum Order {
     #[default]
     Play,
     /// Hang up, and do not call.
@@ -34,10 +34,10 @@ pub enum Cue {
 }
 
 /// What the clients share.
-pub struct Hall {
-    pub habits: Habits,
+pub struct Control {
+    pub workload: Workload,
     pub urls: Vec<String>,
-    pub cue: watch::Sender<Cue>,
+    pub order: watch::Sender<Order>,
     pub events_seen: AtomicU64,
 }
 
@@ -52,9 +52,9 @@ pub struct Table {
 
 impl Table {
     /// Whether game `number` is to be played. All at a table get the same answer, whenever they ask.
-    pub fn plays_game(&self, number: i32, cue: Cue) -> bool {
+    pub fn plays_game(&self, number: i32, order: Order) -> bool {
         let mut games = self.games.lock().unwrap();
-        if matches!(cue, Cue::Play | Cue::StayAway) {
+        if matches!(order, Order::Play | Order::StayAway) {
             *games = number.max(*games);
         }
         number <= *games

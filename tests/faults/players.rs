@@ -11,9 +11,9 @@ use futures_util::{StreamExt, stream};
 use tokio::task::JoinHandle;
 use tonic::transport::Channel;
 
-use crate::client::{Client, Diary, Manner};
+use crate::client::{Behaviour, Client, ClientLog};
 use crate::platform::{Platform, REPLICAS, signed};
-use crate::workload::{Cue, Habits, Hall, Table};
+use crate::workload::{Control, Order, Table, Workload};
 
 /// The clock of the tables where someone lets it run out, so that deadlines keep falling inside outages.
 pub const SHORT_CLOCK: Duration = Duration::from_secs(2);
@@ -25,57 +25,58 @@ const FAST_TABLES: usize = 3;
 const FAST_THINK: Duration = Duration::from_millis(120);
 
 /// A table after the run, with what each of its clients saw.
-pub struct Witnessed {
+pub struct TableLog {
     pub table: Arc<Table>,
-    pub diaries: Vec<Diary>,
+    pub client_logs: Vec<ClientLog>,
 }
 
-pub struct Crowd {
-    hall: Arc<Hall>,
-    tables: Vec<(Arc<Table>, Vec<JoinHandle<Diary>>)>,
-    /// A guest who sits nowhere.
-    pub visitor: String,
+pub struct Players {
+    control: Arc<Control>,
+    tables: Vec<(Arc<Table>, Vec<JoinHandle<ClientLog>>)>,
+    /// The token of a guest who sits nowhere.
+    pub outsider_token: String,
 }
 
-impl Crowd {
+impl Players {
     /// Makes the tables, spread over the replicas, and starts their clients.
-    pub async fn gather(platform: &Platform, habits: Habits) -> Self {
-        let hall = Hall { habits, urls: platform.urls(), cue: Default::default(), events_seen: Default::default() };
-        let hall = Arc::new(hall);
+    pub async fn start(platform: &Platform, workload: Workload) -> Self {
+        let control =
+            Control { workload, urls: platform.urls(), order: Default::default(), events_seen: Default::default() };
+        let control = Arc::new(control);
         let channels: Vec<_> = (0..REPLICAS).map(|replica| platform.cluster.replica(replica).channel()).collect();
         let tables =
-            stream::iter(0..habits.tables).map(|number| set_table(&hall, number, &channels[number % REPLICAS]));
+            stream::iter(0..workload.tables).map(|number| make_table(&control, number, &channels[number % REPLICAS]));
         let tables: Vec<_> = tables.buffered(3).collect().await;
-        let visitor = guest(&channels[0], "visitor".to_owned()).await;
+        let outsider_token = guest(&channels[0], "outsider".to_owned()).await;
         let start = |clients: Vec<Client>| clients.into_iter().map(|client| tokio::spawn(client.run())).collect();
         let tables = tables.into_iter().map(|(table, clients)| (table, start(clients))).collect();
-        Self { visitor, hall, tables }
+        Self { outsider_token, control, tables }
     }
 
     pub fn patience(&self) -> Duration {
-        self.hall.habits.patience
+        self.control.workload.patience
     }
 
-    pub fn cue(&self, cue: Cue) {
-        self.hall.cue.send_replace(cue);
+    pub fn order(&self, order: Order) {
+        self.control.order.send_replace(order);
     }
 
-    /// Lets the running games finish, and collects the diaries.
-    pub async fn disperse(self) -> Vec<Witnessed> {
+    /// Lets the running games finish, and collects the logs.
+    pub async fn finish(self) -> Vec<TableLog> {
         const POLL: Duration = Duration::from_millis(100);
-        self.cue(Cue::Finish);
+        self.order(Order::Finish);
         let (mut seen, mut quiet) = (0, Duration::ZERO);
-        while quiet < self.hall.habits.patience
+        while quiet < self.control.workload.patience
             && !self.tables.iter().flat_map(|table| &table.1).all(JoinHandle::is_finished)
         {
             tokio::time::sleep(POLL).await;
-            let before = std::mem::replace(&mut seen, self.hall.events_seen.load(Relaxed));
+            let before = std::mem::replace(&mut seen, self.control.events_seen.load(Relaxed));
             quiet = if seen == before { quiet + POLL } else { Duration::ZERO };
         }
-        self.cue(Cue::GiveUp);
-        let collect = async |(table, clients): (_, Vec<_>)| Witnessed {
+        self.order(Order::GiveUp);
+        let collect = async |(table, clients): (_, Vec<_>)| TableLog {
             table,
-            diaries: futures_util::future::try_join_all(clients).await.unwrap(),
+            client_logs: futures_util::future::try_join_all(clients).await.unwrap(),
         };
         stream::iter(self.tables).then(collect).collect().await
     }
@@ -90,18 +91,18 @@ async fn guest(channel: &Channel, name: String) -> String {
         .token
 }
 
-/// The moduli share no factor, so that every mix of people, rules and manners comes up.
-async fn set_table(hall: &Arc<Hall>, number: usize, channel: &Channel) -> (Arc<Table>, Vec<Client>) {
+/// The moduli share no factor, so that every mix of people, rules and behaviours comes up.
+async fn make_table(control: &Arc<Control>, number: usize, channel: &Channel) -> (Arc<Table>, Vec<Client>) {
     let people = [1, 3, 1, 2][number % 4];
-    let has_dozer = number % 25 == 7;
-    let think = if number < FAST_TABLES { FAST_THINK.min(hall.habits.think) } else { hall.habits.think };
+    let has_slow_player = number % 25 == 7;
+    let think = if number < FAST_TABLES { FAST_THINK.min(control.workload.think) } else { control.workload.think };
     let options = Options {
         bidding: Some(
             [Bidding::Points, Bidding::Rob, Bidding::Points, Bidding::Random, Bidding::Rob][number % 5].into(),
         ),
         doubling: Some(number % 7 == 1),
         stake: Some(if number % 11 == 2 { 10 } else { 1 }),
-        turn_seconds: Some(if has_dozer { SHORT_CLOCK } else { USUAL_CLOCK }.as_secs() as i32),
+        turn_seconds: Some(if has_slow_player { SHORT_CLOCK } else { USUAL_CLOCK }.as_secs() as i32),
         bot_level: Some(BotLevel::Easy.into()),
         bot_delay_ms: Some(think.min(LONGEST_BOT_PAUSE).as_millis() as i32),
         ..Default::default()
@@ -126,22 +127,22 @@ async fn set_table(hall: &Arc<Hall>, number: usize, channel: &Channel) -> (Arc<T
         code: made.code,
         options,
         think,
-        games: Mutex::new(hall.habits.least_games),
+        games: Mutex::new(control.workload.least_games),
     });
     let clients = seats.into_iter().enumerate().map(|(index, (seat, token))| {
-        let manner = match seat {
-            0 if number.is_multiple_of(2) => Manner::NeverReads,
-            _ if has_dozer && index == 0 => Manner::Dozes,
+        let behaviour = match seat {
+            0 if number.is_multiple_of(2) => Behaviour::NeverReads,
+            _ if has_slow_player && index == 0 => Behaviour::TimesOut,
             _ => [
-                Manner::Repeats,
-                Manner::Polite,
-                Manner::HangsUp,
-                Manner::StopsReading,
-                Manner::Rewinds,
-                Manner::Polite,
+                Behaviour::Repeats,
+                Behaviour::Polite,
+                Behaviour::HangsUp,
+                Behaviour::StopsReading,
+                Behaviour::Rewinds,
+                Behaviour::Polite,
             ][(number + number / 6 + index) % 6],
         };
-        Client::new(hall.clone(), table.clone(), seat, token, manner, (number * 4 + index) as u64)
+        Client::new(control.clone(), table.clone(), seat, token, behaviour, (number * 4 + index) as u64)
     });
     (table.clone(), clients.collect())
 }

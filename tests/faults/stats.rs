@@ -20,7 +20,7 @@ pub struct TimeLimits {
     of_median: bool,
 }
 
-pub struct Figures {
+pub struct Stats {
     started: Instant,
     length: Duration,
     faults: BTreeMap<String, usize>,
@@ -28,24 +28,24 @@ pub struct Figures {
     times: BTreeMap<&'static str, Vec<Duration>>,
 }
 
-impl Figures {
+impl Stats {
     pub fn new() -> Self {
         let (faults, counts, times) = Default::default();
         Self { started: Instant::now(), length: Duration::ZERO, faults, counts, times }
     }
 
     /// For whoever has to make sense of a failure.
-    pub fn narrate(&self, news: &str) {
-        println!("{:6.1} s  {news}", self.started.elapsed().as_secs_f64());
+    pub fn log(&self, line: &str) {
+        println!("{:6.1} s  {line}", self.started.elapsed().as_secs_f64());
     }
 
     pub fn count_fault(&mut self, fault: Fault, victim: usize, tables: usize) {
-        self.narrate(&format!("{fault:?} (replica {victim} owns {tables} tables)"));
+        self.log(&format!("{fault:?} (replica {victim} owns {tables} tables)"));
         let name = if let Fault::Restart(_) = fault { "Restart".to_owned() } else { format!("{fault:?}") };
         *self.faults.entry(name).or_default() += 1;
     }
 
-    pub fn stop_the_clock(&mut self) {
+    pub fn stop_timing(&mut self) {
         self.length = self.started.elapsed();
     }
 
@@ -97,7 +97,7 @@ impl Figures {
     }
 }
 
-impl fmt::Display for Figures {
+impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} faults in {:.0?}: {:?}", self.faults.values().sum::<usize>(), self.length, self.faults)?;
         for (what, count) in &self.counts {

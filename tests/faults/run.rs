@@ -8,17 +8,17 @@ use tokio::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use crate::audit::{self, Stored};
 use crate::check::{self, Guarantee, Violation};
-use crate::crowd::{Crowd, Witnessed};
-use crate::figures::Figures;
-use crate::nemesis::{Chronicle, Nemesis};
+use crate::injector::{FaultLog, Injector};
 use crate::platform::{Platform, Program};
+use crate::players::{Players, TableLog};
 use crate::schedule::Fault;
-use crate::workload::Habits;
+use crate::stats::Stats;
+use crate::workload::Workload;
 
 static MACHINE: RwLock<()> = RwLock::const_new(());
 
-pub struct Trial {
-    pub habits: Habits,
+pub struct Run {
+    pub workload: Workload,
     pub faults: Vec<Fault>,
     /// SQL that damages this run's own database, to show that the checker notices.
     pub sabotage: &'static str,
@@ -26,30 +26,30 @@ pub struct Trial {
 
 /// All that was seen, stored and timed.
 pub struct Evidence {
-    pub tables: Vec<Witnessed>,
+    pub tables: Vec<TableLog>,
     pub stored: Stored,
-    pub chronicle: Chronicle,
-    pub figures: Figures,
+    pub fault_log: FaultLog,
+    pub stats: Stats,
 }
 
-impl Trial {
+impl Run {
     pub async fn run(self) -> Evidence {
         let program = Program::under_test();
         let mut platform = Platform::start(&program.path).await;
         sqlx::raw_sql(self.sabotage).execute(&platform.database).await.unwrap();
-        let crowd = Crowd::gather(&platform, self.habits).await;
+        let players = Players::start(&platform, self.workload).await;
 
-        let mut nemesis = Nemesis::new(&mut platform, &crowd, self.habits.seed);
+        let mut injector = Injector::new(&mut platform, &players, self.workload.seed);
         for fault in self.faults {
-            nemesis.inflict(fault).await;
+            injector.inject(fault).await;
         }
-        let (chronicle, figures) = nemesis.finish();
+        let (fault_log, stats) = injector.finish();
 
-        let tables = crowd.disperse().await;
-        figures.narrate("the last games have ended");
-        let stored = audit::read(&mut platform, &tables, self.habits.patience).await;
-        figures.narrate("the database is read");
-        Evidence { tables, stored, chronicle, figures }
+        let tables = players.finish().await;
+        stats.log("the last games have ended");
+        let stored = audit::read(&mut platform, &tables, self.workload.patience).await;
+        stats.log("the database is read");
+        Evidence { tables, stored, fault_log, stats }
     }
 }
 
@@ -61,21 +61,21 @@ impl Evidence {
     #[track_caller]
     pub fn assert_no_violation(&mut self) {
         let violations = self.check();
-        println!("seed {}\n{}", seed(), self.figures);
+        println!("seed {}\n{}", seed(), self.stats);
         let first: Vec<_> = violations.iter().take(20).map(Violation::to_string).collect();
         assert!(violations.is_empty(), "{} violations, starting with:\n{}", violations.len(), first.join("\n"));
     }
 
     fn check(&mut self) -> Vec<Violation> {
-        self.figures.forget_counts();
-        check::all(&self.tables, &self.stored, &self.chronicle, &mut self.figures)
+        self.stats.forget_counts();
+        check::all(&self.tables, &self.stored, &self.fault_log, &mut self.stats)
     }
 }
 
 /// A few quick tables, which is all that it takes to show a broken guarantee.
-pub fn few_tables() -> Habits {
+pub fn few_tables() -> Workload {
     let (think, patience) = (Duration::from_millis(300), Duration::from_secs(8));
-    Habits { seed: seed(), tables: 8, least_games: 1, think, names_turns: true, patience }
+    Workload { seed: seed(), tables: 8, least_games: 1, think, sends_turn: true, patience }
 }
 
 /// Keeps the other tests waiting, for a run that is held to the promised times.
