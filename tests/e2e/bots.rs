@@ -105,6 +105,7 @@ fn finished_game(bidding: Bidding) -> v1::GameRecord {
         kitty: deal.kitty().to_string(),
         first_seat: encode::seat(deal.first),
         moves: encode::moves(&game.seen_by(None).moves),
+        ..Default::default()
     };
     v1::GameRecord { version: 1, options: Some(encode::house_rules(rules)), deals: vec![deal], result: None }
 }

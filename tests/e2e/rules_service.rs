@@ -14,7 +14,12 @@ use crate::cluster;
 const CASES: &str = include_str!("../../crates/rules/tests/cases.tsv");
 
 fn play(cards: &str, to_beat: Option<&str>, hand: Option<&str>) -> CheckPlayRequest {
-    CheckPlayRequest { cards: cards.into(), to_beat: to_beat.map(Into::into), hand: hand.map(Into::into) }
+    CheckPlayRequest {
+        cards: cards.into(),
+        to_beat: to_beat.map(Into::into),
+        hand: hand.map(Into::into),
+        ..Default::default()
+    }
 }
 
 /// The reason of an error, which must be `INVALID_ARGUMENT`, and the field that it names.
@@ -70,7 +75,12 @@ async fn check_play_judges_every_case_in_both_languages() {
     let plane = rules.check_play(play("444333", None, None)).await.unwrap().into_inner().verdict;
     assert_eq!(
         plane,
-        Some(Verdict::Combination(Combination { kind: Kind::Plane.into(), rank: "3".into(), length: 2 }))
+        Some(Verdict::Combination(Combination {
+            kind: Kind::Plane.into(),
+            rank: "3".into(),
+            length: 2,
+            ..Default::default()
+        }))
     );
     let (_, why) = verdict(rules.check_play(play("JQKA2", None, None)).await);
     assert!(why.contains("2 cannot be part of a straight"), "{why}");
@@ -81,7 +91,7 @@ async fn list_plays_gives_each_legal_play_once() {
     let cluster = cluster().start().await;
     let mut rules = RulesServiceClient::new(cluster.channel(Service::Rules));
     let mut list = async |hand: &str, to_beat: Option<&str>| {
-        let request = ListPlaysRequest { hand: hand.into(), to_beat: to_beat.map(Into::into) };
+        let request = ListPlaysRequest { hand: hand.into(), to_beat: to_beat.map(Into::into), ..Default::default() };
         rules.list_plays(request).await.map(|reply| reply.into_inner().plays).map_err(|status| fault(&status))
     };
 

@@ -344,9 +344,10 @@ fn seen_move(timeline: &Timeline, client_logs: &[ClientLog], seq: i64, acted: &A
 /// The choice in event `seq`, as the `doubled` event after it shows.
 fn secret_double(timeline: &Timeline, seq: i64, seat: i32) -> Option<Action> {
     timeline.range(seq..).find_map(|(_, kind)| match kind {
-        Kind::Doubled(doubled) => {
-            Some(Action { kind: Some(ddz_proto::v1::action::Kind::Doubling(doubled.doubles[seat as usize - 1])) })
-        }
+        Kind::Doubled(doubled) => Some(Action {
+            kind: Some(ddz_proto::v1::action::Kind::Doubling(doubled.doubles[seat as usize - 1])),
+            ..Default::default()
+        }),
         _ => None,
     })
 }

@@ -105,5 +105,5 @@ fn counter_knows_more(view: &SeatView) -> bool {
 }
 
 pub fn is_double(action: &Option<Action>) -> bool {
-    matches!(action, Some(Action { kind: Some(action::Kind::Doubling(_)) }))
+    matches!(action, Some(Action { kind: Some(action::Kind::Doubling(_)), .. }))
 }

@@ -69,7 +69,7 @@ async fn planted_leaks_and_false_records_are_noticed() {
     let own_turn = last(|kind| matches!(kind, Kind::TurnStarted(turn) if turn.seat == 1));
     let others_turn = last(|kind| matches!(kind, Kind::TurnStarted(turn) if turn.seat == 2));
     let others_double = last(|kind| matches!(kind, Kind::Acted(acted) if acted.action.is_none()));
-    let double = Some(Action { kind: Some(action::Kind::Doubling(2)) });
+    let double = Some(Action { kind: Some(action::Kind::Doubling(2)), ..Default::default() });
     for seq in [dealt, own_turn, others_turn, others_double] {
         let broken = with_event_changed(&mut evidence, seq, |kind| match kind {
             Kind::Dealt(dealt) => dealt.hand = others.clone(),

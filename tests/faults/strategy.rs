@@ -18,7 +18,7 @@ pub fn choose(turn: &TurnStarted, bidding: Bidding, rng: &mut StdRng) -> Action 
             Kind::Play(longest.map_or("pass".to_owned(), |play| hand.pick(play.ranks()).to_string()))
         }
     };
-    Action { kind: Some(kind) }
+    Action { kind: Some(kind), ..Default::default() }
 }
 
 pub fn cards(text: &str) -> Cards {

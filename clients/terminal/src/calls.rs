@@ -24,7 +24,12 @@ pub async fn identify(mut server: Connection, credentials: Credentials) -> Resul
 }
 
 pub async fn tables(server: Connection, page_token: String) -> Result<Reply, Status> {
-    let request = server.request(v1::ListTablesRequest { page_size: PAGE_SIZE, page_token, with_free_seat: false });
+    let request = server.request(v1::ListTablesRequest {
+        page_size: PAGE_SIZE,
+        page_token,
+        with_free_seat: false,
+        ..Default::default()
+    });
     Ok(Reply::Tables(MatchServiceClient::new(server.channel()).list_tables(request).await?.into_inner()))
 }
 

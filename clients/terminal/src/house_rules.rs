@@ -56,6 +56,7 @@ pub fn read(fields: &[Field], look: Look) -> Result<CreateTableRequest, String> 
         cap: number(cap)?,
         turn_seconds: number(seconds)?,
         bot_delay_ms: number(pause)?,
+        ..Options::default()
     };
     let (bots, public) = (bots.chosen as i32, public.chosen == 1);
     Ok(CreateTableRequest { bots, public, options: Some(options), wait_for_ready: false })

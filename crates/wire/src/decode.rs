@@ -85,6 +85,14 @@ pub fn house_rules(options: &v1::Options) -> Result<HouseRules, Refusal> {
             v1::AllPass::Unspecified | v1::AllPass::Redeal => AllPass::Redeal,
             v1::AllPass::RandomLandlord => AllPass::RandomLandlord,
         };
+        let added = [options.no_shuffle(), options.chains(), options.loose_kickers(), options.open_hands()];
+        if options.variant.unwrap_or_default() > 1 || added.contains(&true) || options.must_call() {
+            return Err(Refusal::bad_field(
+                "options",
+                "this server plays only the classic game",
+                "本服务器只有经典玩法",
+            ));
+        }
         let stake = within("stake", options.stake.unwrap_or(1), 1..=HouseRules::MAX_STAKE as i32)?;
         // 0 means no cap, as it does in a result and in `Score`.
         let cap = Some(within("cap", options.cap.unwrap_or(0), 0..=i32::MAX)?).filter(|&cap| cap > 0);

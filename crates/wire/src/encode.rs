@@ -25,7 +25,7 @@ pub fn action(action: Action<impl Display>) -> v1::Action {
         Action::Play(cards) => action::Kind::Play(cards.to_string()),
         Action::Pass => action::Kind::Play("pass".to_owned()),
     };
-    v1::Action { kind: Some(kind) }
+    v1::Action { kind: Some(kind), ..Default::default() }
 }
 
 /// Moves in order.
@@ -51,7 +51,12 @@ pub fn combination(combination: Combination) -> v1::Combination {
         Kind::Bomb => v1::Kind::Bomb,
         Kind::Rocket => v1::Kind::Rocket,
     };
-    v1::Combination { kind: kind.into(), rank: combination.rank().to_string(), length: combination.length().into() }
+    v1::Combination {
+        kind: kind.into(),
+        rank: combination.rank().to_string(),
+        length: combination.length().into(),
+        ..Default::default()
+    }
 }
 
 /// The stage of a game.
@@ -103,5 +108,6 @@ pub fn seat_view(viewer: Option<Seat>, sight: &Sight) -> v1::SeatView {
         base: progress.base() as i64,
         multiplier: progress.multiplier(),
         turn: 0,
+        ..Default::default()
     }
 }

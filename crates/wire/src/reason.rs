@@ -31,7 +31,7 @@ macro_rules! reasons {
 
 reasons! {
     BadRequest = "BAD_REQUEST", InvalidArgument, "A field is missing, malformed or out of range.";
-    BadCards = "BAD_CARDS", InvalidArgument, "The text cannot be read as cards of one deck.";
+    BadCards = "BAD_CARDS", InvalidArgument, "The text cannot be read as cards of the game's deck.";
     BadOption = "BAD_OPTION", InvalidArgument, "A house rule is unknown or senseless.";
     BadName = "BAD_NAME", InvalidArgument, "The name is empty, too long, unprintable or a bot's.";
     BadPassword = "BAD_PASSWORD", InvalidArgument, "The password is too short or too long.";
@@ -45,7 +45,7 @@ reasons! {
     NotYourTurn = "NOT_YOUR_TURN", FailedPrecondition, "The seat has no open turn.";
     StaleTurn = "STALE_TURN", FailedPrecondition, "The named turn is not the open one.";
     WrongPhase = "WRONG_PHASE", FailedPrecondition, "The request does not fit the stage of the table.";
-    TableFull = "TABLE_FULL", FailedPrecondition, "All three seats are taken.";
+    TableFull = "TABLE_FULL", FailedPrecondition, "Every seat is taken.";
     AlreadySeated = "ALREADY_SEATED", FailedPrecondition, "The player has a seat at another table.";
     AlreadyRegistered = "ALREADY_REGISTERED", FailedPrecondition, "The player has a password already.";
     NotJoined = "NOT_JOINED", FailedPrecondition, "The stream has not joined a table.";
@@ -72,6 +72,9 @@ reasons! {
     BadCursor = "BAD_CURSOR", FailedPrecondition, "The cursor is from after a restored backup, or from another server.";
     CursorExpired = "CURSOR_EXPIRED", FailedPrecondition, "Results that the cursor had yet to read have been deleted.";
     Maintenance = "MAINTENANCE", FailedPrecondition, "The operator has stopped new games for now.";
+    BadReading = "BAD_READING", InvalidArgument, "The cards cannot stand for the ranks that were named.";
+    CannotOpen = "CANNOT_OPEN", FailedPrecondition, "The table has no open hands, or it is not the time to open one.";
+    ClientTooOld = "CLIENT_TOO_OLD", FailedPrecondition, "The table needs a higher rules_version than the client gave.";
     NotHost = "NOT_HOST", PermissionDenied, "Only the table's host may do that.";
 }
 

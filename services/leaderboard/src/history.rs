@@ -100,7 +100,15 @@ pub async fn list(pool: &PgPool, player: Uuid, cursor: Cursor, limit: u32) -> sq
         let scores = column(seats, |row| {
             let player = Name { text: row.name.clone(), registered: row.registered }.into_player(row.player_id);
             let (seat, delta, doubling, bombs) = (row.seat, row.delta, row.doubling, row.own_bombs);
-            v1::SeatScore { seat, player_id: player.id.clone(), delta, player: Some(player), doubling, bombs }
+            v1::SeatScore {
+                seat,
+                player_id: player.id.clone(),
+                delta,
+                player: Some(player),
+                doubling,
+                bombs,
+                ..Default::default()
+            }
         });
         let game = &seats[0];
         let (seconds, nanos) = (game.settled_us / MICROSECONDS, (game.settled_us % MICROSECONDS * 1000) as i32);

@@ -49,7 +49,7 @@ impl Leaderboard {
 
     /// A player's rating, or a newcomer's while the leaderboard is away.
     pub async fn rating(&self, player: Uuid) -> i32 {
-        let request = internal::GetRatingRequest { player_id: player.to_string() };
+        let request = internal::GetRatingRequest { player_id: player.to_string(), ..Default::default() };
         let answer = within(RATING_DEADLINE, self.0.clone().get_rating(request)).await;
         answer.map_or(NEWCOMER_RATING, |answer| answer.rating)
     }

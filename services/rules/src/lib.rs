@@ -47,7 +47,7 @@ fn reply<T>(result: Result<T, Refusal>, language: Language) -> Result<Response<T
 
 /// A request that cannot be read is an error. A play that can be read gets a verdict, legal or not.
 fn check_play(request: v1::CheckPlayRequest, language: Language) -> Result<v1::CheckPlayResponse, Refusal> {
-    let play = v1::Action { kind: Some(action::Kind::Play(request.cards)) };
+    let play = v1::Action { kind: Some(action::Kind::Play(request.cards)), ..Default::default() };
     let play = decode::action(Some(&play)).map_err(|refusal| refusal.in_field("cards"))?;
     let to_beat = play_on_table(request.to_beat.as_deref())?;
     let hand = request.hand.map(|hand| decode::cards("hand", &hand)).transpose()?;
@@ -55,7 +55,7 @@ fn check_play(request: v1::CheckPlayRequest, language: Language) -> Result<v1::C
         Ok(combination) => combination.map(encode::combination).map(Verdict::Combination),
         Err(illegal) => Some(Verdict::Refusal(Refusal::from(illegal).reply(language))),
     };
-    Ok(v1::CheckPlayResponse { verdict })
+    Ok(v1::CheckPlayResponse { verdict, ..Default::default() })
 }
 
 /// What a play forms, or `None` for a legal pass. Faults are found in the same order as at a table.

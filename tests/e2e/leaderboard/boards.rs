@@ -182,7 +182,8 @@ async fn only_ranked_games_move_a_rating() {
     client.settle(&[game([&ana, &bo, &cy], |game| game.ranked = true), game([&bo, &ana, &di], |_| ())]).await;
 
     for (player, rating) in [(&ana, 1535), (&bo, 1482), (&di, 1500), (&person("new"), 1500)] {
-        let reply = client.internal.get_rating(GetRatingRequest { player_id: player.id.clone() }).await;
+        let reply =
+            client.internal.get_rating(GetRatingRequest { player_id: player.id.clone(), ..Default::default() }).await;
         assert_eq!(reply.unwrap().into_inner().rating, rating, "{}", player.name);
     }
     let ranked = client.entries(Board::Ranked, Period::Week).await;

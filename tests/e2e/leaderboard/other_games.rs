@@ -11,6 +11,7 @@ fn result(seats: &[(&Player, i64)]) -> Settled {
         player: Some(player.clone()),
         doubling: 3,
         bombs: 20,
+        ..Default::default()
     };
     let scores = seats.iter().zip(1..).map(score).collect();
     Settled { scores, ranked: true, bombs: 80, base: 7, ..game([&bot(); 3], |_| ()) }

@@ -13,7 +13,16 @@ async fn seated_calls(player: &Player, table_id: &str) -> [String; 8] {
         reason(matches.act(v1::ActRequest { table_id: id(), action: Some(action), turn: 0 }).await),
         reason(matches.get_hint(v1::GetHintRequest { table_id: id() }).await),
         reason(matches.chat(v1::ChatRequest { table_id: id(), text: "hi".into() }).await),
-        reason(matches.set_ready(v1::SetReadyRequest { table_id: id(), ready: true, entropy: String::new() }).await),
+        reason(
+            matches
+                .set_ready(v1::SetReadyRequest {
+                    table_id: id(),
+                    ready: true,
+                    entropy: String::new(),
+                    ..Default::default()
+                })
+                .await,
+        ),
         reason(matches.set_trustee(v1::SetTrusteeRequest { table_id: id(), trustee: true }).await),
         reason(matches.add_bot(v1::AddBotRequest { table_id: id() }).await),
         reason(matches.remove_bot(v1::RemoveBotRequest { table_id: id(), seat: 0 }).await),
@@ -23,7 +32,7 @@ async fn seated_calls(player: &Player, table_id: &str) -> [String; 8] {
 
 /// The reasons of the calls that need to be let in to the table.
 async fn visiting_calls(player: &Player, table_id: &str) -> [String; 3] {
-    let join = v1::JoinTableRequest { table_id: table_id.into(), code: String::new() };
+    let join = v1::JoinTableRequest { table_id: table_id.into(), code: String::new(), ..Default::default() };
     [
         reason(player.look(table_id).await),
         reason(player.watch(table_id, 0).await),

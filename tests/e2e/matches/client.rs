@@ -256,7 +256,7 @@ macro_rules! found {
 pub(crate) use found;
 
 pub fn act(kind: v1::action::Kind) -> Ask {
-    Ask::Act(v1::Action { kind: Some(kind) })
+    Ask::Act(v1::Action { kind: Some(kind), ..Default::default() })
 }
 
 pub fn bid(points: i32) -> Ask {

@@ -233,7 +233,15 @@ fn game(players: u32, random: &mut SmallRng) -> v1::Settled {
         let player_id = player_id(number as u32 + 1);
         let player =
             Some(v1::Player { id: player_id.clone(), name: format!("player {}", number + 1), ..Default::default() });
-        v1::SeatScore { seat, player_id, delta, player, doubling: 1, bombs: if seat == 1 { bombs } else { 0 } }
+        v1::SeatScore {
+            seat,
+            player_id,
+            delta,
+            player,
+            doubling: 1,
+            bombs: if seat == 1 { bombs } else { 0 },
+            ..Default::default()
+        }
     };
     v1::Settled {
         game_id: Uuid::now_v7().to_string(),

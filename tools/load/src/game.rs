@@ -140,7 +140,7 @@ fn answer(seq: i64, turn: &v1::TurnStarted) -> anyhow::Result<v1::PlayRequest> {
         let play = simple_play(turn.hand.parse()?, turn.to_beat.parse()?)?;
         action::Kind::Play(play.map_or_else(|| "pass".into(), |play| play.to_string()))
     };
-    Ok(v1::PlayRequest { turn: seq, ..request(Request::Act(v1::Action { kind: Some(kind) })) })
+    Ok(v1::PlayRequest { turn: seq, ..request(Request::Act(v1::Action { kind: Some(kind), ..Default::default() })) })
 }
 
 /// Leads the longest play that has the lowest card in it, and answers with the lowest play that wins.

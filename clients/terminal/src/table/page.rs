@@ -309,9 +309,10 @@ impl TablePage {
     /// An act always names its turn, so that a retry cannot land on a later one.
     fn act(&self, kind: action::Kind, look: Look) -> Command {
         match self.table.my_turn() {
-            Some(turn) => {
-                Command::Send(PlayRequest { turn: turn.seq, ..request(Request::Act(v1::Action { kind: Some(kind) })) })
-            }
+            Some(turn) => Command::Send(PlayRequest {
+                turn: turn.seq,
+                ..request(Request::Act(v1::Action { kind: Some(kind), ..Default::default() }))
+            }),
             None => Command::Warn(look.say("It is not your turn yet.", "还没轮到你。").to_owned()),
         }
     }

@@ -211,7 +211,7 @@ impl Table {
                 self.add_line(Some(name), line.text);
             }
             Some(Kind::Announced(announced)) => self.add_line(None, announced.text),
-            Some(Kind::Committed(_) | Kind::Closed(_)) | None => {}
+            Some(Kind::Committed(_) | Kind::Closed(_) | Kind::WildsDrawn(_) | Kind::HandOpened(_)) | None => {}
         }
     }
 

@@ -38,7 +38,13 @@ fn leading() -> TablePage {
         seated(2, "一二三四五六七八九十一二三四五六七八九十一二三四"),
         seated(3, "\x1b[2J\u{202e}eve"),
         Kind::Dealt(v1::Dealt { hand: HAND.to_owned(), number: 1, cards_each: 17 }),
-        Kind::LandlordChosen(v1::LandlordChosen { seat: 1, kitty: "5♣ 9♦ B".to_owned(), base: 3, multiplier: 1 }),
+        Kind::LandlordChosen(v1::LandlordChosen {
+            seat: 1,
+            kitty: "5♣ 9♦ B".to_owned(),
+            base: 3,
+            multiplier: 1,
+            ..Default::default()
+        }),
         Kind::TurnStarted(v1::TurnStarted { seat: 1, phase: Phase::Playing.into(), seconds: 30, ..Default::default() }),
         Kind::Chatted(v1::Chatted { seat: 3, text: "\x1b]0;owned\x07 \u{9b}31m 你好".to_owned() }),
         Kind::Announced(v1::Announced { text: "\x1b[2Jback at ten".to_owned() }),
@@ -58,7 +64,7 @@ fn enter(page: &mut TablePage, keys: &str) -> Option<(i64, Request)> {
 }
 
 fn play(text: &str) -> v1::Action {
-    v1::Action { kind: Some(action::Kind::Play(text.to_owned())) }
+    v1::Action { kind: Some(action::Kind::Play(text.to_owned())), ..Default::default() }
 }
 
 fn screen(page: &mut TablePage, width: u16, height: u16, look: Look) -> String {
@@ -111,7 +117,8 @@ fn bids_and_doubles_are_read_as_people_type_them() {
             let turn = v1::TurnStarted { seat: 1, phase: phase.into(), highest_bid, ..Default::default() };
             let mut page =
                 page(v1::Table { options, ..Default::default() }, [seated(1, "ana"), Kind::TurnStarted(turn)]);
-            let meant = meant.clone().map(|kind| (2, Request::Act(v1::Action { kind: Some(kind) })));
+            let meant =
+                meant.clone().map(|kind| (2, Request::Act(v1::Action { kind: Some(kind), ..Default::default() })));
             assert_eq!(enter(&mut page, typed), meant, "{typed}");
         }
     }

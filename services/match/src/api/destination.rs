@@ -35,6 +35,11 @@ pub(super) struct NamedTable {
 }
 
 impl Destination {
+    pub fn quick_match(request: &v1::QuickMatchRequest) -> Result<Self, Refusal> {
+        options::parse(&v1::Options { variant: Some(request.variant), ..Default::default() })?;
+        Ok(Self::QuickMatch { wait_for_ready: request.wait_for_ready })
+    }
+
     pub fn new_table(request: &v1::CreateTableRequest) -> Result<Self, Refusal> {
         let settings = options::parse(&request.options.unwrap_or_default())?;
         let other_seats = settings.rules.seats().count() - 1;

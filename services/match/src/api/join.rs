@@ -43,7 +43,8 @@ impl Operations {
             }
             Some(Target::QuickMatch(asked)) => {
                 self.check_offered(Switch::QuickMatch)?;
-                return Ok(Destination::QuickMatch { wait_for_ready: asked.wait_for_ready || join.wait_for_ready });
+                let wait_for_ready = asked.wait_for_ready || join.wait_for_ready;
+                return Destination::quick_match(&v1::QuickMatchRequest { wait_for_ready, ..*asked });
             }
             None => return Ok(Destination::OwnSeat),
             Some(Target::TableId(table_id)) => (table_id.as_str(), ""),

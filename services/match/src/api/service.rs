@@ -115,8 +115,8 @@ impl MatchService for Api {
     }
 
     async fn quick_match(&self, request: Request<v1::QuickMatchRequest>) -> Reply<v1::QuickMatchResponse> {
-        self.answer(request, async |origin, v1::QuickMatchRequest { wait_for_ready }| {
-            let Arrival { table, seat, .. } = self.join(origin, Destination::QuickMatch { wait_for_ready }).await?;
+        self.answer(request, async |origin, request| {
+            let Arrival { table, seat, .. } = self.join(origin, Destination::quick_match(&request)?).await?;
             Ok(v1::QuickMatchResponse {
                 table_id: table.table_id,
                 code: table.code,
@@ -183,8 +183,8 @@ impl MatchService for Api {
     }
 
     async fn set_ready(&self, request: Request<v1::SetReadyRequest>) -> Reply<v1::SetReadyResponse> {
-        self.answer(request, async |origin, v1::SetReadyRequest { table_id, ready, entropy }| {
-            let ready = v1::PlayRequest { entropy, ..asking(Ask::Ready(ready)) };
+        self.answer(request, async |origin, v1::SetReadyRequest { table_id, ready, entropy, open }| {
+            let ready = v1::PlayRequest { entropy, open, ..asking(Ask::Ready(ready)) };
             Ok(v1::SetReadyResponse { seq: self.command(origin, &table_id, ready).await? })
         })
         .await

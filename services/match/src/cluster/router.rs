@@ -55,7 +55,7 @@ impl Visit {
 
     fn relayed(&self) -> Option<internal::Visit> {
         let token = self.caller.token.to_string();
-        Some(internal::Visit { table_id: self.table.to_string(), token, invited: self.invited })
+        Some(internal::Visit { table_id: self.table.to_string(), token, invited: self.invited, ..Default::default() })
     }
 }
 

@@ -40,6 +40,7 @@ fn game_event(entry: &Entry, viewer: Option<Seat>) -> Option<Kind> {
                 deadline: Some(timestamp(deadline)),
                 highest_bid: if phase == Phase::Bidding { bid.into() } else { 0 },
                 seconds: seconds.into(),
+                ..Default::default()
             })
         }
         (&Event::Acted { seat, action, by }, &Facts::Acted { cards_left, multiplier }) => {
@@ -62,6 +63,7 @@ fn game_event(entry: &Entry, viewer: Option<Seat>) -> Option<Kind> {
             kitty: contract.kitty.to_string(),
             base: contract.base as i64,
             multiplier: contract.multiplier,
+            ..Default::default()
         }),
         _ => return None,
     })
@@ -81,7 +83,7 @@ fn room_event(entry: &Entry) -> Option<Kind> {
             Kind::Left(v1::Left { seat: number(seat), mid_game: bot_plays_on, timed_out: *timed_out, host_seat })
         }
         Event::Ready { seat, entropy } => {
-            Kind::ReadyChanged(v1::ReadyChanged { seat: number(seat), ready: entropy.is_some() })
+            Kind::ReadyChanged(v1::ReadyChanged { seat: number(seat), ready: entropy.is_some(), ..Default::default() })
         }
         Event::Doubled(doubles) => Kind::Doubled(v1::Doubled { doubles: doubles.map(i32::from).into_vec() }),
         Event::Settled(result) => Kind::Settled(Box::new(settled(result))),

@@ -22,6 +22,7 @@ pub(crate) fn record(game: &FinishedGame) -> v1::GameRecord {
         kitty: deal.kitty.to_string(),
         first_seat: encode::seat(deal.first),
         moves: moves.iter().copied().map(made).collect(),
+        ..Default::default()
     };
     v1::GameRecord {
         version: RECORD_VERSION,
@@ -56,6 +57,7 @@ pub(crate) fn score(result: &Settlement) -> v1::Settled {
             player: Some(player),
             doubling: own.double.into(),
             bombs: own.bombs.into(),
+            ..Default::default()
         }
     });
     v1::Settled {
@@ -76,5 +78,6 @@ pub(crate) fn score(result: &Settlement) -> v1::Settled {
         limited_seats: result.limited_seats.iter().copied().map(encode::seat).collect(),
         hands: Vec::new(),
         reveal: None,
+        ..Default::default()
     }
 }
