@@ -48,6 +48,15 @@ services:
       bot: { condition: service_healthy }
       leaderboard: { condition: service_healthy }
 
+  admin-proxy:
+    <<: *locked-down
+    profiles: [admin]
+    image: ${HAPROXY_IMAGE:-haproxy:3.2-alpine}
+    ports: ["${DDZ_ADMIN_PUBLISH:-127.0.0.1:50070}:50070"]
+    volumes: ["./haproxy-admin.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
+    depends_on:
+      match: { condition: service_healthy }
+
   match:
     <<: *ddz
     build:
@@ -63,6 +72,9 @@ services:
       DDZ_BOT_URL: http://bot:50061
       DDZ_LEADERBOARD_URL: http://leaderboard:50061
       DDZ_LIST_ALL_SERVICES: "true"
+      # deploy/up sets both. Only containers on this network reach the port, unless admin-proxy runs.
+      DDZ_ADMIN_LISTEN: ${ADMIN_LISTEN:-}
+      DDZ_ADMIN_KEY: ${DDZ_ADMIN_KEY:-}
     depends_on:
       postgres: { condition: service_healthy }
 

@@ -91,7 +91,7 @@ def stack(ddz_bin, tmp_path_factory):
     finally:
         with contextlib.suppress(AssertionError):
             print(stack.compose("logs", "--no-color", "--tail", "30"))
-            stack.compose("--profile", "monitoring", "down", "--volumes", "--timeout", "1")
+            stack.compose("--profile", "monitoring", "--profile", "admin", "down", "--volumes", "--timeout", "1")
         built = run("docker", "images", "-q", "--filter", f"label=stand-in={PROJECT}").split()
         succeeds("docker", "rmi", "--force", PROJECT, *images.values(), *built)
 
@@ -126,6 +126,15 @@ def test_the_containers_are_locked_down_and_the_secrets_are_generated(stack):
     values = dict(line.split("=", 1) for line in secrets.read_text().split())
     assert len({values[name] for name in ("DDZ_SECRET", "POSTGRES_PASSWORD", "GRAFANA_PASSWORD")}) == 3
     assert secrets.stat().st_mode & 0o077 == 0
+
+
+def test_the_admin_port_is_published_only_when_asked_for(stack):
+    assert "DDZ_ADMIN_KEY" in stack.compose("exec", "-T", "match", "ddz", "admin", "get-own-key")
+    address = stack.env["DDZ_ADMIN_PUBLISH"] = f"127.0.0.1:{free_port()}"
+    assert address in run("deploy/up", "--admin", cwd=stack.checkout, env=stack.env, timeout=600)
+    key = dict(line.split("=") for line in (stack.checkout / "deploy/.env").read_text().split())["DDZ_ADMIN_KEY"]
+    assert wait_for("it answers", lambda: call(address, "AdminService/GetLiveCounts", token=key))["replicas"] == 2
+    stack.compose("--profile", "admin", "rm", "--stop", "--force", "admin-proxy")
 
 
 def test_prometheus_finds_every_container_and_misses_one_that_stops(stack):

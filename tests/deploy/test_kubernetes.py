@@ -1,6 +1,7 @@
 """The overlays, as a server-side dry run against a real kube-apiserver and etcd. No pod runs."""
 
 import secrets
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -102,3 +103,19 @@ def test_every_name_points_at_something(overlay, ddz_bin):
         for variable in [*settings, *(entry["name"] for entry in pod["containers"][0]["env"])]:
             assert f"[env: {variable}" in known
         assert int(settings["DDZ_DRAIN_DELAY"].removesuffix("s")) + 15 <= pod["terminationGracePeriodSeconds"]
+
+
+def test_the_admin_port_is_opened_only_by_its_component_and_gets_no_route(kubectl, tmp_path):
+    assert "50070" not in yaml.safe_dump_all(render("production"))
+    overlay = shutil.copytree(ROOT / "deploy/k8s", tmp_path / "k8s") / "overlays/production"
+    with (overlay / "kustomization.yaml").open("a") as file:
+        file.write("components: [../../admin]\n")
+    objects = render(overlay)
+    kubectl("apply -f -", *of_kind(objects, "Namespace").values()).check_returncode()
+    applied = kubectl("apply --server-side --dry-run=server --validate=strict -f -", *objects)
+    assert applied.returncode == 0, applied.stderr
+
+    (container,) = of_kind(objects, "Deployment")["match"]["spec"]["template"]["spec"]["containers"]
+    assert {"DDZ_ADMIN_LISTEN", "DDZ_ADMIN_KEY", "DDZ_SECRET"} <= {entry["name"] for entry in container["env"]}
+    assert {port["name"] for port in container["ports"]} == {"public", "internal", "admin"}
+    assert "admin" not in yaml.safe_dump(of_kind(objects, "HTTPRoute"))
