@@ -8,6 +8,7 @@ page are stored in one transaction, so a crash at any moment repeats nothing and
 """
 
 import argparse
+import http.client
 import json
 import os
 import sqlite3
@@ -44,7 +45,7 @@ def list_results(server: str, key: str, cursor: str, page_size: int) -> Any:
         try:
             with urllib.request.urlopen(request, timeout=30) as reply:
                 return json.load(reply)
-        except OSError as error:
+        except (OSError, http.client.HTTPException) as error:
             if isinstance(error, urllib.error.HTTPError) and error.code not in (502, 503, 504):
                 raise Refused(json.load(error)) from error
             print(f"waiting for the server: {error}", file=sys.stderr)

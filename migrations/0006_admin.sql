@@ -5,7 +5,9 @@
 INSERT INTO match.feed (game_id, position, stored_at)
 SELECT id, -row_number() OVER (ORDER BY id DESC),
        to_timestamp(('x' || left(replace(id::text, '-', ''), 12))::bit(48)::bigint / 1000.0)
-FROM match.games WHERE NOT EXISTS (SELECT FROM match.feed WHERE game_id = id);
+FROM (SELECT id FROM match.games WHERE NOT EXISTS (SELECT FROM match.feed WHERE game_id = id)
+      -- Skips a game that a running replica deletes meanwhile, which would fail the foreign key.
+      FOR KEY SHARE) AS older;
 
 CREATE TABLE match.admin_keys (
     name text PRIMARY KEY,

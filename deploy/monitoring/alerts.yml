@@ -63,6 +63,12 @@ groups:
         labels: { severity: warning }
         annotations: { summary: "Finished games were set aside, and have not reached the {{ $labels.consumer }}" }
 
+      - alert: DdzWebhookFailing
+        expr: sum(increase(ddz_webhook_failures_total[5m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations: { summary: "The webhook's receiver keeps failing, so results wait" }
+
       - alert: DdzRepeatedTakeovers
         expr: sum(increase(ddz_takeovers_total[5m])) > 0
         for: 20m

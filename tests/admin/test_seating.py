@@ -94,4 +94,6 @@ def test_nobody_loses_more_than_their_most_and_the_replay_still_checks(replica, 
     losers = [seat for seat, delta in enumerate(deltas, 1) if delta < 0]
     assert sum(deltas) == 0 and result["settled"]["limitedSeats"] == losers
     assert [-deltas[seat - 1] for seat in losers] == [most[seat - 1] for seat in losers]
-    assert "ok  score" in run(ddz_bin, "replay", "--verify", "--lang=en", "--server", replica.address, result["id"])
+    replay = [ddz_bin, "replay", "--lang=en", "--server", replica.address, result["id"]]
+    assert "ok  score" in run(*replay, "--verify")
+    assert "the game paid {:+} {:+} {:+}".format(*deltas) in run(*replay)

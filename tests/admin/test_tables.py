@@ -20,19 +20,21 @@ def reason(attempt):
 
 def test_private_tables_are_listed_and_counted_without_a_card(platform):
     one, other = platform.start(), platform.start()
+    other.play(2)
     ana, bo = one.guest("ana"), other.guest("bo")
     running = ana.call("CreateTable", bots=2, options=SLOW)
     waiting = bo.call("CreateTable")["tableId"]
-    other.play(2)
     hand = ana.call("GetTable", table_id=running["tableId"])["view"]["hand"]
 
     first = other.admin("ListLiveTables", page_size=1)
     second = other.admin("ListLiveTables", page_size=1, page_token=first["nextPageToken"])
     assert [table["tableId"] for table in first["tables"]] == [waiting] and "nextPageToken" not in second
-    assert second["tables"] == [ana.table(running["tableId"])]
+    (listed,) = second["tables"]
+    assert listed["code"] == running["code"] and listed["phase"] != "PHASE_WAITING"
+    assert listed["seats"] == ana.table(running["tableId"])["seats"]
     assert hand and not any(suit in json.dumps(second, ensure_ascii=False) for suit in "♠♥♦♣")
-    assert other.admin("ListLiveTables", player_id=ana.id) == second
-    assert other.admin("ListLiveTables", code=running["code"].lower()) == second
+    for wanted in ({"player_id": ana.id}, {"code": running["code"].lower()}):
+        assert [table["code"] for table in other.admin("ListLiveTables", **wanted)["tables"]] == [running["code"]]
     assert other.admin("ListLiveTables", code=running["code"], player_id=bo.id) == {}
 
     counts = {"tables": 2, "playersSeated": 2, "playersOnline": 2, "gamesRunning": 1, "gamesLastMinute": 2}

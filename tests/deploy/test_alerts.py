@@ -107,6 +107,12 @@ def test_a_result_cannot_be_read(watched):
     watched.wait_until_quiet()
 
 
+def test_the_webhooks_receiver_is_away(watched):
+    nowhere, secret = f"http://127.0.0.1:{free_port()}", "whsec_" + "abcd" * 8
+    Player(watched.restart(DDZ_WEBHOOK_URL=nowhere, DDZ_WEBHOOK_SECRET=secret)).leave_the_game_to_a_bot()
+    watched.expect("DdzWebhookFailing")
+
+
 def test_commits_are_slow(watched):
     replica = watched.restart()
     watched.sql(

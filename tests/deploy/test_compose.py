@@ -132,7 +132,7 @@ def test_the_admin_port_is_published_only_when_asked_for(stack):
     assert "DDZ_ADMIN_KEY" in stack.compose("exec", "-T", "match", "ddz", "admin", "get-own-key")
     address = stack.env["DDZ_ADMIN_PUBLISH"] = f"127.0.0.1:{free_port()}"
     assert address in run("deploy/up", "--admin", cwd=stack.checkout, env=stack.env, timeout=600)
-    key = dict(line.split("=") for line in (stack.checkout / "deploy/.env").read_text().split())["DDZ_ADMIN_KEY"]
+    key = dict(line.split("=", 1) for line in (stack.checkout / "deploy/.env").read_text().split())["DDZ_ADMIN_KEY"]
     assert wait_for("it answers", lambda: call(address, "AdminService/GetLiveCounts", token=key))["replicas"] == 2
     stack.compose("--profile", "admin", "rm", "--stop", "--force", "admin-proxy")
 

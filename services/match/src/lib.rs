@@ -194,7 +194,7 @@ impl Match {
 /// Starts each count at zero, since Prometheus cannot see the first rise of a series that begins above it.
 fn declare_metrics() {
     metrics::gauge!("ddz_tables").increment(0);
-    for name in ["ddz_bot_fallbacks_total", "ddz_games_total", "ddz_takeovers_total"] {
+    for name in ["ddz_bot_fallbacks_total", "ddz_games_total", "ddz_takeovers_total", "ddz_webhook_failures_total"] {
         metrics::counter!(name).increment(0);
     }
 }

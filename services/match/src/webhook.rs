@@ -31,8 +31,11 @@ impl Consumer for Webhook {
 
     async fn take(&self, entries: &[Entry]) -> Result<(), NotTaken> {
         for entry in entries {
-            // Nothing is set aside for a receiver's error, since a void must not overtake its game.
-            self.post(entry).await.map_err(|error| NotTaken::Unavailable(format!("{error:#}")))?;
+            if let Err(error) = self.post(entry).await {
+                metrics::counter!("ddz_webhook_failures_total").increment(1);
+                // Nothing is set aside for a receiver's error, since a void must not overtake its game.
+                return Err(NotTaken::Unavailable(format!("{error:#}")));
+            }
         }
         Ok(())
     }

@@ -52,7 +52,14 @@ impl Transcript {
 
         let (rules, id) = (rules(replay.rules, result.ranked), harmless(&result.game_id));
         let title = say!("Game with {rules} ({id})", "对局：{rules}（{id}）");
-        let ending = ending(&replay.outcome, &names);
+        let mut ending = ending(&replay.outcome, &names);
+        if let Some(result) = record.result.as_ref().filter(|result| !result.limited_seats.is_empty()) {
+            let paid = result.scores.iter().map(|seat| format!("{:+}", seat.delta)).collect::<Vec<_>>().join(" ");
+            ending.push(say!(
+                "The table limited each seat's losses, so the game paid {paid}.",
+                "本桌设有输分上限，实际结算为 {paid}。"
+            ));
+        }
         let is_bot = |seat: Seat| result.scores.get(seat.index()).is_some_and(|score| score.player_id.is_empty());
         let step = |frame| Step { text: describe(&frame, &names) + &stand_in(&frame, is_bot), frame, advice: None };
         Self { title, steps: replay.frames.into_iter().map(step).collect(), names, ending }

@@ -28,12 +28,13 @@ pub(crate) async fn delete_old(
                  AND position <= (SELECT min(position) FROM match.feed_cursors)
                  AND NOT EXISTS (SELECT FROM match.feed_set_aside WHERE game_id = id)
            ), games AS (
-               DELETE FROM match.games WHERE id IN (
+               DELETE FROM match.games WHERE id = ANY(ARRAY(
                    SELECT id FROM match.games WHERE id < $1 AND id IN (SELECT id FROM old)
-                   ORDER BY id LIMIT $3 FOR UPDATE SKIP LOCKED)
+                   ORDER BY id LIMIT $3 FOR UPDATE SKIP LOCKED))
                RETURNING id
            ), notices AS (
-               DELETE FROM match.feed WHERE id IN (SELECT id FROM old WHERE kind <> 'settled' LIMIT $3) RETURNING id
+               DELETE FROM match.feed WHERE id = ANY(ARRAY(SELECT id FROM old WHERE kind <> 'settled' LIMIT $3))
+               RETURNING id
            ), moved AS (
                UPDATE match.feed_start SET position = last.position, stamp = last.stamp
                FROM (SELECT position, stamp FROM old WHERE id = ANY(ARRAY(TABLE games UNION ALL TABLE notices))

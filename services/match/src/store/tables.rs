@@ -70,7 +70,8 @@ pub(crate) struct Owner {
     pub address: String,
 }
 
-/// Stores a new table with its seats. With `from_queue`, it does so only if it can take everyone's ticket.
+/// Stores a new table with its seats. With `from_queue`, it does so only if it can take everyone's ticket
+/// and none has been withdrawn.
 pub(crate) async fn create(
     pool: &PgPool,
     owner: Uuid,
