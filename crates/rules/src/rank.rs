@@ -13,6 +13,12 @@ impl Rank {
     pub const THREE: Self = Self(0);
     /// Written `T`, `10` or `0`.
     pub const TEN: Self = Self(7);
+    /// Written `J`.
+    pub const JACK: Self = Self(8);
+    /// Written `Q`.
+    pub const QUEEN: Self = Self(9);
+    /// Written `K`.
+    pub const KING: Self = Self(10);
     /// The highest rank that joins a run.
     pub const ACE: Self = Self(11);
     /// The highest rank that has suits.

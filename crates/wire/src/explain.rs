@@ -45,6 +45,8 @@ impl From<BadCards> for Refusal {
             BadCards::StraySuit(suit) => {
                 format!("{} 没有对应的点数；花色请统一写在点数的同一侧，王不带花色", suit.symbol())
             }
+            BadCards::Range => "连牌请从小写到大，两端张数相同，不带花色和王，如“3到7”或“33到55”".to_owned(),
+            BadCards::Count => "张数后面请只写一个点数，如“对3”“三个3”；也可以逐张写出，如“33”".to_owned(),
             BadCards::Twice(card) => format!("{card} 写了两次；每张牌只写一次"),
             BadCards::TooMany(rank) => format!("{rank} 太多了：一副牌里只有 {} 张", Ranks::DECK.count(*rank)),
         };
