@@ -2,9 +2,8 @@
 
 use ddz_rules::{Rank, Ranks};
 
-use crate::Random;
-use crate::policy::draw;
 use crate::position::{Role, Table};
+use crate::random::{Random, draw};
 
 /// The counts, 0 to 4, that a hand can hold of one rank.
 const COUNTS: usize = 5;

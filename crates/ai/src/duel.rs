@@ -7,7 +7,8 @@ use ddz_rules::{Outcome, Seat};
 use rand::{RngExt, SeedableRng};
 use thiserror::Error;
 
-use crate::{Bot, Random};
+use crate::bot::Bot;
+use crate::random::Random;
 
 /// Anything that can take a seat.
 pub trait Player {

@@ -26,12 +26,14 @@ pub(crate) fn before_play(view: &View) -> Action {
 pub(crate) fn rank_moves(table: &Table, hand: Ranks) -> Vec<Move> {
     let mut moves = Vec::new();
     table.list_moves(hand, &mut moves);
-    moves.sort_by_cached_key(|&choice| (wish(table, hand, choice), choice.map(|play| size_order(table, hand, play))));
+    moves.sort_by_cached_key(|&choice| {
+        (priority(table, hand, choice), choice.map(|play| size_order(table, hand, play)))
+    });
     moves
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Wish {
+enum Priority {
     GoOut,
     Ordinary,
     NeededBomb,
@@ -40,19 +42,19 @@ enum Wish {
     BrokenBomb,
 }
 
-fn wish(table: &Table, hand: Ranks, choice: Move) -> Wish {
-    let Some(play) = choice else { return Wish::Pass };
+fn priority(table: &Table, hand: Ranks, choice: Move) -> Priority {
+    let Some(play) = choice else { return Priority::Pass };
     let rest = hand - play.ranks();
     if rest.is_empty() {
-        Wish::GoOut
+        Priority::GoOut
     } else if play.combination().kind().is_bomb() {
         let against_opponent = table.trick.is_some_and(|(_, owner)| owner.opposes(table.turn));
         let needed = Play::classify(rest).is_ok() || against_opponent && table.shortest_opponent() <= NEARLY_OUT;
-        if needed { Wish::NeededBomb } else { Wish::SpareBomb }
+        if needed { Priority::NeededBomb } else { Priority::SpareBomb }
     } else if bombs_in(rest) < bombs_in(hand) {
-        Wish::BrokenBomb
+        Priority::BrokenBomb
     } else {
-        Wish::Ordinary
+        Priority::Ordinary
     }
 }
 

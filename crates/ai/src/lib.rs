@@ -20,17 +20,17 @@ pub mod duel;
 mod easy;
 mod expert;
 pub mod features;
+mod from_view;
 pub mod model;
 pub mod net;
 mod normal;
 mod plan;
 pub mod policy;
 pub mod position;
+mod random;
 pub mod strength;
 mod sure_win;
 
 pub use bot::Bot;
 pub use expert::{Expert, Opinion, Search};
-
-/// The generator behind every random choice. Its output is the same on every platform.
-pub type Random = rand::rngs::Xoshiro256PlusPlus;
+pub use random::Random;

@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use ddz_game::{Action, Phase, View};
 use ddz_rules::{Kind, Play, Rank, Ranks};
 
-use crate::features::body;
-use crate::plan::{Mask, Plan, Threat, from_rank, lowest, size};
+use crate::plan::{Mask, Plan, Threat, body, from_rank, lowest, size};
 use crate::position::{Move, Role, Table};
 use crate::strength::{needed_for, sound_double, strength};
 use crate::sure_win::sure_win;

@@ -1,6 +1,6 @@
 //! Splits a hand into the fewest plays.
 
-use ddz_rules::{Rank, Ranks};
+use ddz_rules::{Combination, Kind, Rank, Ranks};
 
 /// A set of ranks, as the lowest bit of each rank's four in [`Ranks::bits`].
 pub(crate) type Mask = u64;
@@ -60,6 +60,14 @@ pub(crate) struct Run {
     pub width: u8,
     pub start: u8,
     pub length: u8,
+}
+
+/// The body of a play, unless it is four of a rank or the rocket.
+#[inline(always)]
+pub(crate) fn body(combination: Combination) -> Option<Run> {
+    const WIDTHS: [u8; Kind::ALL.len()] = [1, 2, 3, 3, 3, 1, 2, 3, 3, 3, 0, 0, 0, 0];
+    let width = WIDTHS[combination.kind() as usize];
+    (width > 0).then(|| Run { width, start: combination.rank().index() as u8, length: combination.length() })
 }
 
 /// A hand as runs, and the sets of one rank that they leave.

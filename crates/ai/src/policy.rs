@@ -5,6 +5,7 @@ use ddz_rules::Ranks;
 use crate::features::{Inputs, Observation};
 use crate::model::Actor;
 use crate::position::{Move, Table};
+pub use crate::random::draw;
 
 /// The legal moves of one decision with their probabilities. It is reused, to save allocations.
 #[derive(Default)]
@@ -45,14 +46,4 @@ fn softmax(scores: &mut [f32]) {
     scores.iter_mut().for_each(|score| *score = (*score - highest).max(FLOOR).exp());
     let total: f32 = scores.iter().sum();
     scores.iter_mut().for_each(|score| *score /= total);
-}
-
-/// Draws an index with a chance in proportion to its weight. At least one weight is above zero.
-pub fn draw(weights: &[f32], random: &mut crate::Random) -> usize {
-    let mut left = rand::RngExt::random::<f32>(random) * weights.iter().sum::<f32>();
-    let reached = weights.iter().position(|&weight| {
-        left -= weight;
-        left < 0.0
-    });
-    reached.or_else(|| weights.iter().rposition(|&weight| weight > 0.0)).unwrap_or(0)
 }

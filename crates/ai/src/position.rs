@@ -90,7 +90,7 @@ pub enum Opening {
 
 /// What everyone has seen one player do.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Trail {
+pub(crate) struct History {
     pub played: Ranks,
     pub cards_left: u8,
     pub plays: u8,
@@ -107,7 +107,7 @@ pub struct Table {
     pub(crate) turn: Role,
     /// The play to beat, and who made it.
     pub(crate) trick: Option<(Combination, Role)>,
-    pub(crate) trails: [Trail; 3],
+    pub(crate) histories: [History; 3],
     /// Kitty cards that the landlord must still hold.
     pub(crate) kitty: Ranks,
     pub(crate) bombs: u8,
@@ -117,8 +117,8 @@ impl Table {
     /// The table before the first lead.
     pub fn new(opening: Opening, kitty: Ranks) -> Self {
         let sizes = if opening == Opening::NoKitty { [18; 3] } else { [20, 17, 17] };
-        let trails = sizes.map(|cards_left| Trail { cards_left, ..Trail::default() });
-        Self { opening, turn: Role::Landlord, trick: None, trails, kitty, bombs: 0 }
+        let histories = sizes.map(|cards_left| History { cards_left, ..History::default() });
+        Self { opening, turn: Role::Landlord, trick: None, histories, kitty, bombs: 0 }
     }
 
     /// Who is to move.
@@ -146,7 +146,7 @@ impl Table {
 
     #[inline]
     pub(crate) fn cards_left(&self, role: Role) -> usize {
-        self.trails[role].cards_left.into()
+        self.histories[role].cards_left.into()
     }
 
     /// The smallest hand among the opponents of the player to move.
@@ -172,15 +172,15 @@ impl Table {
     /// The two other hands together, for the holder of `hand`.
     #[inline]
     pub(crate) fn unseen(&self, hand: Ranks) -> Ranks {
-        self.trails.iter().fold(Ranks::DECK - hand, |left, trail| left - trail.played)
+        self.histories.iter().fold(Ranks::DECK - hand, |left, history| left - history.played)
     }
 
     /// Whether `role`'s side would score a spring by going out now.
     #[inline]
     pub(crate) fn spring_open(&self, role: Role) -> bool {
         match role {
-            Role::Landlord => self.trails[Role::Down].plays + self.trails[Role::Up].plays == 0,
-            _ => self.trails[Role::Landlord].plays <= 1,
+            Role::Landlord => self.histories[Role::Down].plays + self.histories[Role::Up].plays == 0,
+            _ => self.histories[Role::Landlord].plays <= 1,
         }
     }
 
@@ -194,14 +194,14 @@ impl Table {
 
     /// Records a legal move of the player to move.
     pub fn apply(&mut self, choice: Move) {
-        let trail = &mut self.trails[self.turn];
+        let history = &mut self.histories[self.turn];
         match (choice, self.trick) {
             (Some(play), trick) => {
                 let combination = play.combination();
-                trail.played += play.ranks();
-                trail.cards_left -= play.ranks().len() as u8;
-                trail.plays += 1;
-                *(if trick.is_none() { &mut trail.last_lead } else { &mut trail.last_answer }) = Some(combination);
+                history.played += play.ranks();
+                history.cards_left -= play.ranks().len() as u8;
+                history.plays += 1;
+                *(if trick.is_none() { &mut history.last_lead } else { &mut history.last_answer }) = Some(combination);
                 if self.turn == Role::Landlord {
                     self.kitty = self.kitty.saturating_sub(play.ranks());
                 }
@@ -210,7 +210,7 @@ impl Table {
             }
             (None, Some((combination, owner))) => {
                 if let Some(width) = set_width(combination.kind()).filter(|_| owner.opposes(self.turn)) {
-                    let (lowest, rank) = (&mut trail.lowest_passed[width - 1], combination.rank().index() as u8);
+                    let (lowest, rank) = (&mut history.lowest_passed[width - 1], combination.rank().index() as u8);
                     *lowest = Some(lowest.map_or(rank, |before| before.min(rank)));
                 }
                 if owner == self.turn.next() {

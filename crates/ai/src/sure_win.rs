@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use ddz_rules::{Combination, Kind, Play, Ranks, for_each_play};
 
-use crate::features::body;
-use crate::plan::{Threat, from_rank};
+use crate::plan::{Threat, body, from_rank};
 use crate::position::Table;
 
 /// The most hands that one proof looks at. Only freak hands come near it.

@@ -6,7 +6,8 @@ use ddz_game::{Action, AllPass, Bidding, Claim, HouseRules, Illegal, Move, Phase
 use ddz_proto::v1::{self, action};
 use ddz_rules::{Play, Ranks, Ruleset, Seat, Selection, is_pass};
 
-use crate::{Reason, Refusal};
+use crate::reason::Reason;
+use crate::refusal::Refusal;
 
 const DEFAULT_PAGE: i32 = 20;
 const LARGEST_PAGE: i32 = 100;

@@ -3,7 +3,9 @@
 use ddz_game::{Bidding, Illegal, Phase, Unreachable};
 use ddz_rules::{BadCards, Kind, Mismatch, NotACombination, NotInHand, Ranks};
 
-use crate::{Language, Reason, Refusal};
+use crate::language::Language;
+use crate::reason::Reason;
+use crate::refusal::Refusal;
 
 /// The Chinese name of a kind of play.
 pub fn chinese_kind(kind: Kind) -> &'static str {

@@ -5,7 +5,8 @@ use ddz_proto::{internal, v1};
 use tonic::Status;
 use tonic_types::{ErrorDetails, StatusExt};
 
-use crate::{Language, Reason};
+use crate::language::Language;
+use crate::reason::Reason;
 
 const DOMAIN: &str = "doudizhu.v1";
 

@@ -50,8 +50,8 @@ pub(crate) fn turns(record: Option<v1::GameRecord>) -> Result<Vec<Turn>, Refusal
     let mut turns = Vec::new();
     for (index, made) in last.moves.iter().enumerate() {
         let turn = step(&mut game, made, first_to_play);
-        let turn =
-            turn.map_err(|refusal| refusal.in_field(&format!("{field}.moves[{index}]")).because(Reason::BadRequest))?;
+        let turn = turn
+            .map_err(|refusal| refusal.in_field(&format!("{field}.moves[{index}]")).with_reason(Reason::BadRequest))?;
         turns.extend(turn.map(|(view, played)| Turn { index, view, played }));
     }
     if game.progress().phase() != Phase::Over {

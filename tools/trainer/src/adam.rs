@@ -1,8 +1,6 @@
 //! AdamW over a [`Net`], with exact copies of the rows that the net itself holds rounded.
 
-use ddz_ai::Random;
 use ddz_ai::net::{Head, Net, Row, UNIT, add_scaled};
-use rand::RngExt;
 
 use crate::gradient::Gradient;
 
@@ -93,20 +91,5 @@ fn round<const WIDE: usize>(exact: &Row<f32, WIDE>, rounded: &mut Row<i16, WIDE>
     // Adding 1.5 × 2²³ leaves the nearest integer in the low bits. A cast would not be vectorised.
     for lane in 0..WIDE {
         rounded.0[lane] = (exact.0[lane] / UNIT + 12_582_912.0).to_bits() as i16;
-    }
-}
-
-/// Gives a net its random starting weights.
-pub fn randomize<const WIDE: usize, const TOP: usize, const OUT: usize>(
-    net: &mut Net<WIDE, TOP, OUT>,
-    random: &mut Random,
-) {
-    // Rows lean below zero, so that few units are active and the second layer is cheap from the start.
-    for weight in net.rows.iter_mut().flat_map(|row| &mut row.0) {
-        *weight = (random.random_range(-0.092..0.08) / UNIT) as i16;
-    }
-    let [mid, _, top, _, out, _] = net.head.parts_mut();
-    for (weights, bound) in [(mid, 0.2), (top, 0.3), (out, 0.05)] {
-        weights.fill_with(|| random.random_range(-bound..bound));
     }
 }

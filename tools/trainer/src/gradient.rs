@@ -150,7 +150,7 @@ mod tests {
     use rand::SeedableRng;
 
     use super::*;
-    use crate::adam::randomize;
+    use crate::start::randomize;
 
     type Small = Net<128, 32, 2>;
 

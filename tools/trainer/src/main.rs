@@ -6,6 +6,7 @@ mod gradient;
 mod rows;
 mod run;
 mod selfplay;
+mod start;
 
 use std::fs;
 use std::num::{NonZeroU64, NonZeroUsize};

@@ -6,8 +6,9 @@ use ddz_ai::belief::GUESSES;
 use ddz_ai::model::{FORMAT_VERSION, Model};
 use rand::SeedableRng;
 
-use crate::adam::{Adam, randomize};
+use crate::adam::Adam;
 use crate::selfplay::Worker;
+use crate::start::randomize;
 
 /// Games between two updates of the weights.
 pub const BATCH: u64 = 256;

@@ -7,11 +7,11 @@ use ddz_game::{Action, AllPass, Auction, Claim, Move, Phase, View};
 use ddz_rules::{BySeat, Rank, Ranks, Seat, Seats};
 use rand::seq::SliceRandom;
 
-use super::Search;
-use crate::Random;
-use crate::bot::{opening, seats};
+use super::search::Search;
+use crate::from_view::{opening, seats};
 use crate::model::Model;
 use crate::position::{Opening, Position, Table};
+use crate::random::Random;
 use crate::strength::{needed_for, sound_double, strength};
 
 /// Imagined deals with no budget, and with all of it.
@@ -25,7 +25,7 @@ const WHIM: f32 = 0.04;
 const DOUBLE_MARGIN: f32 = 0.03;
 
 /// One way in which the unseen cards may lie.
-struct World {
+struct ImaginedDeal {
     /// Of each hand as it was dealt.
     strengths: BySeat<i32>,
     /// Of the landlord's hand with the kitty, once there is a landlord.
@@ -36,12 +36,12 @@ struct World {
 
 /// Every legal bid or double, best first.
 pub(super) fn rank_actions(model: &Model, view: &View, search: Search, random: &mut Random) -> Vec<Action> {
-    let deals = FEWEST_DEALS + search.share_of(MOST_DEALS - FEWEST_DEALS);
-    let worlds: Vec<_> = (0..deals).map(|_| imagine(model, view, random)).collect();
-    let forecast = Forecast { view, worlds: &worlds };
+    let count = FEWEST_DEALS + search.share_of(MOST_DEALS - FEWEST_DEALS);
+    let deals: Vec<_> = (0..count).map(|_| imagine(model, view, random)).collect();
+    let forecast = Forecast { view, deals: &deals };
 
     let said: Vec<_> = view.moves().iter().copied().filter(|made| made.action.phase() == Phase::Bidding).collect();
-    let mut weights = vec![1.0; worlds.len()];
+    let mut weights = vec![1.0; deals.len()];
     for (index, made) in said.iter().enumerate().filter(|(_, made)| made.seat != view.seat()) {
         if let Some(auction) = forecast.auction_after(&said[..index]) {
             weights = forecast.reweigh(&weights, &auction, *made);
@@ -59,7 +59,7 @@ pub(super) fn rank_actions(model: &Model, view: &View, search: Search, random: &
     scored.into_iter().map(|(action, _)| action).collect()
 }
 
-fn imagine(model: &Model, view: &View, random: &mut Random) -> World {
+fn imagine(model: &Model, view: &View, random: &mut Random) -> ImaginedDeal {
     let (me, landlord) = (view.seat(), view.progress().landlord());
     let own = if landlord == Some(me) { view.hand() - view.kitty() } else { view.hand() };
     let mut hidden: Vec<Rank> = (Ranks::DECK - own - view.kitty()).iter().collect();
@@ -79,12 +79,12 @@ fn imagine(model: &Model, view: &View, random: &mut Random) -> World {
         model.value(&Position::new(Table::new(opening, kitty), hands)).points
     });
     let landlord_strength = landlord.map_or(0, |seat| strength(dealt[seat] + kitty));
-    World { strengths: dealt.map(strength), landlord_strength, points }
+    ImaginedDeal { strengths: dealt.map(strength), landlord_strength, points }
 }
 
 struct Forecast<'a> {
     view: &'a View,
-    worlds: &'a [World],
+    deals: &'a [ImaginedDeal],
 }
 
 impl Forecast<'_> {
@@ -104,7 +104,7 @@ impl Forecast<'_> {
     fn of_result(&self, auction: &Auction, weights: &[f32]) -> f32 {
         let with_landlord = |landlord: Seat| {
             let share = if landlord == self.view.seat() { 2.0 } else { -1.0 };
-            let points = self.mean(weights, |world| self.multiplied(world.points[landlord], 1 << auction.robs()));
+            let points = self.mean(weights, |deal| self.multiplied(deal.points[landlord], 1 << auction.robs()));
             share * f32::from(auction.bid().max(1)) * points
         };
         match (auction.leader(), self.view.progress().rules().all_pass) {
@@ -118,16 +118,16 @@ impl Forecast<'_> {
     fn of_double(&self, factor: u8, weights: &[f32]) -> f32 {
         let (me, progress) = (self.view.seat(), self.view.progress());
         let Some(landlord) = progress.landlord() else { return 0.0 };
-        let against = |world: &World, other: Seat| {
-            let strength = if other == landlord { world.landlord_strength } else { world.strengths[other] };
+        let against = |deal: &ImaginedDeal, other: Seat| {
+            let strength = if other == landlord { deal.landlord_strength } else { deal.strengths[other] };
             let theirs = sound_double(strength, other == landlord, progress.rules().bidding);
-            self.multiplied(world.points[landlord], u32::from(factor * theirs) << progress.auction().robs())
+            self.multiplied(deal.points[landlord], u32::from(factor * theirs) << progress.auction().robs())
         };
-        let score = |world: &World| {
+        let score = |deal: &ImaginedDeal| {
             if me == landlord {
-                against(world, me.next()) + against(world, me.previous())
+                against(deal, me.next()) + against(deal, me.previous())
             } else {
-                -against(world, landlord)
+                -against(deal, landlord)
             }
         };
         self.mean(weights, score) - DOUBLE_MARGIN * f32::from(factor * factor)
@@ -139,24 +139,24 @@ impl Forecast<'_> {
         (points * factor.min(cap) as f32).clamp(-(cap as f32), cap as f32)
     }
 
-    fn mean(&self, weights: &[f32], score: impl Fn(&World) -> f32) -> f32 {
-        self.worlds.iter().zip(weights).map(|(world, weight)| weight * score(world)).sum()
+    fn mean(&self, weights: &[f32], score: impl Fn(&ImaginedDeal) -> f32) -> f32 {
+        self.deals.iter().zip(weights).map(|(deal, weight)| weight * score(deal)).sum()
     }
 
-    /// Multiplies each world's weight by the chance that another seat makes that move in it.
+    /// Multiplies each deal's weight by the chance that another seat makes that move in it.
     fn reweigh(&self, weights: &[f32], auction: &Auction, made: Move) -> Vec<f32> {
         let choices = auction.choices();
         let next_up = choices.iter().skip_while(|&&action| action != made.action).nth(1);
-        let chance = |world: &World| {
+        let chance = |deal: &ImaginedDeal| {
             let affords = |action| {
                 let surplus =
-                    needed_for(action, auction).map(|needed| (world.strengths[made.seat] - needed) as f32 + 0.5);
+                    needed_for(action, auction).map(|needed| (deal.strengths[made.seat] - needed) as f32 + 0.5);
                 surplus.map_or(1.0, |surplus| 1.0 / (1.0 + (-surplus / STRAY).exp()))
             };
             (1.0 - WHIM) * (affords(made.action) - next_up.map_or(0.0, |&action| affords(action)))
                 + WHIM / choices.len() as f32
         };
-        self.worlds.iter().zip(weights).map(|(world, weight)| weight * chance(world)).collect()
+        self.deals.iter().zip(weights).map(|(deal, weight)| weight * chance(deal)).collect()
     }
 
     /// Asks the game where the auction stands after `said`. Which 17 cards the view holds makes no difference.

@@ -10,10 +10,10 @@ use rand::SeedableRng;
 
 pub use self::search::Search;
 use self::search::Searcher;
-use crate::Random;
-use crate::bot::{role_of, seats, table_in_play, to_action, to_move};
+use crate::from_view::{role_of, seats, table_in_play, to_action, to_move};
 use crate::model::Model;
 use crate::position::{Move, Table};
+use crate::random::Random;
 
 static EMBEDDED: LazyLock<Arc<Model>> = LazyLock::new(|| {
     let model = Model::from_bytes(include_bytes!("../../weights/expert.ddzw"));

@@ -2,7 +2,6 @@
 
 use ddz_rules::Ranks;
 
-use crate::Random;
 use crate::belief::{Belief, GUESSES};
 use crate::features::Observation;
 use crate::model::Model;
@@ -10,6 +9,7 @@ use crate::net::Row;
 use crate::plan::bombs_in;
 use crate::policy::Policy;
 use crate::position::{Move, Position, Table, Value};
+use crate::random::Random;
 use crate::sure_win::{SureWin, sure_win};
 
 /// The work after which a full search starts no new round. Scoring one move with the actor is one unit.

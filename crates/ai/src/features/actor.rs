@@ -2,8 +2,8 @@
 
 use ddz_rules::{Play, Rank, Ranks};
 
-use super::{Inputs, RANKS, body, family, flag, kind_of, rank_of, role_of};
-use crate::plan::{Plan, Threat, bombs_in, from_rank, size};
+use super::inputs::{Inputs, RANKS, family, flag, kind_of, rank_of, role_of};
+use crate::plan::{Plan, Threat, body, bombs_in, from_rank, size};
 use crate::position::{Move, Role, Table, cards_of};
 
 /// One decision from the side of the player to move.
@@ -91,18 +91,18 @@ fn state_inputs(table: &Table, plan: &Plan, unseen: Ranks) -> Inputs {
     inputs.some([2, RANKS], table.kitty.distinct().map(|rank| [(me == Role::Landlord).into(), rank.index()]));
 
     for other in [me.next(), me.previous()] {
-        let trail = &table.trails[other];
+        let history = &table.histories[other];
         inputs.one([role_of(me), (left(other), 20)]);
-        inputs.one([role_of(me), kind_of(trail.last_lead)]);
-        inputs.one([family(trail.last_lead), rank_of(trail.last_lead)]);
-        inputs.one([family(trail.last_answer), rank_of(trail.last_answer)]);
-        let passed = (0..3).filter_map(|width| Some([me as usize, width, trail.lowest_passed[width]?.into()]));
+        inputs.one([role_of(me), kind_of(history.last_lead)]);
+        inputs.one([family(history.last_lead), rank_of(history.last_lead)]);
+        inputs.one([family(history.last_answer), rank_of(history.last_answer)]);
+        let passed = (0..3).filter_map(|width| Some([me as usize, width, history.lowest_passed[width]?.into()]));
         inputs.some([3, 3, RANKS], passed);
         // What a player has shown of a rank matters only while more of it is unseen.
-        let open = trail.played.distinct().filter(|&rank| unseen.count(rank) > 0 || rank >= Rank::TWO);
+        let open = history.played.distinct().filter(|&rank| unseen.count(rank) > 0 || rank >= Rank::TWO);
         inputs.some(
             [3, RANKS, 2],
-            open.map(|rank| [me as usize, rank.index(), usize::from(trail.played.count(rank)) - 1]),
+            open.map(|rank| [me as usize, rank.index(), usize::from(history.played.count(rank)) - 1]),
         );
     }
     inputs

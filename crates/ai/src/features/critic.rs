@@ -2,8 +2,8 @@
 
 use ddz_rules::Ranks;
 
-use super::{Inputs, body, family, flag, kind_of, rank_of, role_of};
-use crate::plan::{Mask, Threat, ceiling, from_rank, size};
+use super::inputs::{Inputs, family, flag, kind_of, rank_of, role_of};
+use crate::plan::{Mask, Threat, body, ceiling, from_rank, size};
 use crate::position::{Position, Role};
 
 /// The inputs for a position where the game is not over.
