@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use ddz_game::{Action, Phase, View};
 use ddz_rules::{Kind, Play, Rank, Ranks};
 
-use crate::plan::{Mask, Plan, Threat, body, from_rank, lowest, size};
+use crate::plan::{Mask, Plan, Threat, body, bombs_in, from_rank, lowest, size};
 use crate::position::{Move, Role, Table};
 use crate::strength::{needed_for, sound_double, strength};
-use crate::sure_win::sure_win;
+use crate::sure_win::{sure_win, sure_win_with_bomb_in_reserve};
 
 /// What holding a single, a pair or a triple costs, by how many unseen ranks beat it. A sure winner is an asset.
 const BURDEN: [[i32; 7]; 3] = [[-12, -6, 0, 5, 8, 10, 11], [-11, -2, 3, 6, 8, 9, 10], [-8, 2, 5, 6, 7, 8, 8]];
@@ -17,6 +17,8 @@ const BOMB_BURDEN: i32 = -24;
 /// What it is worth to take a trick from an opponent, and from one who is about to go out.
 const TEMPO: i32 = 13;
 const URGENT_TEMPO: i32 = 40;
+/// What breaking a bomb costs a hand that expects to go out, since the bomb would have doubled the win.
+const LOST_DOUBLING: i32 = 40;
 /// Outweighs any burden.
 const DECISIVE: i32 = 200;
 
@@ -37,7 +39,9 @@ pub(crate) fn before_play(view: &View) -> Action {
 /// Every legal move, best first.
 pub(crate) fn rank_moves(table: &Table, hand: Ranks) -> Vec<Move> {
     let judge = Judge::new(table, hand);
-    let certain = sure_win(table, hand).map(|win| win.first);
+    // On equal bombs the last wins: the one that lets no opponent play, and so keeps a spring open.
+    let wins = [sure_win_with_bomb_in_reserve(table, hand), sure_win(table, hand)];
+    let certain = wins.into_iter().flatten().max_by_key(|win| win.bombs).map(|win| win.first);
     let mut moves = Vec::new();
     table.list_moves(hand, &mut moves);
     moves.sort_by_cached_key(|&choice| {
@@ -69,7 +73,11 @@ impl<'a> Judge<'a> {
         let holds =
             body(play.combination()).map_or(play.combination().kind().is_bomb(), |run| self.threat.answers(run) == 0);
         // With the lead kept and one weak play left to go last, only a bomb can stop it.
-        let closing = if holds && self.threat.losers(&after) <= 1 { DECISIVE / 2 } else { 0 };
+        let closing = if holds && self.threat.losers(&after) <= 1 {
+            DECISIVE / 2 - LOST_DOUBLING * self.bombs_broken(play)
+        } else {
+            0
+        };
         relief
             + closing
             + match self.table.trick {
@@ -77,6 +85,11 @@ impl<'a> Judge<'a> {
                 Some((_, owner)) if owner.opposes(self.table.turn) => self.answer_merit(play, owner),
                 Some(_) => self.overtake_merit(play, relief),
             }
+    }
+
+    fn bombs_broken(&self, play: Play) -> i32 {
+        let kept = bombs_in(self.plan.hand - play.ranks()) + usize::from(play.combination().kind().is_bomb());
+        (bombs_in(self.plan.hand) - kept) as i32
     }
 
     fn lead_merit(&self, play: Play, holds: bool) -> i32 {

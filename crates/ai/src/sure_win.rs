@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use ddz_rules::{Combination, Kind, Play, Ranks, for_each_play};
 
-use crate::plan::{Threat, body, from_rank};
+use crate::plan::{Threat, body, bombs_in, from_rank};
 use crate::position::Table;
 
 /// The most hands that one proof looks at. Only freak hands come near it.
 const MOST_HANDS: usize = 400;
 
-/// A run of plays of which no opponent can beat any but the last.
+/// A way to go out that no opponent can stop.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SureWin {
     pub first: Play,
@@ -18,15 +18,29 @@ pub(crate) struct SureWin {
     pub plays: u8,
 }
 
-/// The sure win of the player to move with the most bombs, and then the fewest plays.
+/// A run of plays of which no opponent can beat any but the last: the one with the most bombs, then the fewest plays.
 pub(crate) fn sure_win(table: &Table, hand: Ranks) -> Option<SureWin> {
-    let mut prover = Prover {
-        threat: table.threat(hand),
-        unseen: table.unseen(hand),
-        longest: table.longest_opponent(),
-        known: HashMap::new(),
+    Prover::new(table, hand).prove(hand, table.needs_beating())
+}
+
+/// A sure win that plays every bomb whole. Its first play may be beaten: an unbeatable bomb takes the lead back.
+pub(crate) fn sure_win_with_bomb_in_reserve(table: &Table, hand: Ranks) -> Option<SureWin> {
+    let rocket_or_highest_bomb = match hand.at_least(4).highest() {
+        _ if hand.contains(Ranks::JOKERS) => Ranks::JOKERS,
+        highest => Ranks::of(highest?, 4),
     };
-    prover.prove(hand, table.needs_beating())
+    let mut prover = Prover::new(table, hand);
+    let reserve = Play::classify(rocket_or_highest_bomb).ok().filter(|&bomb| prover.holds(bomb))?;
+    let hand = hand - reserve.ranks();
+
+    // Each opponent has one turn before the reserve is played, and must not be able to go out on it.
+    let sizes = table.turn.opponents().map(|role| table.cards_left(role));
+    if sizes.contains(&4) && !prover.unseen.at_least(4).is_empty() {
+        return None;
+    }
+    let win = prover.best_start(hand, table.needs_beating(), |_, first| !sizes.contains(&first.ranks().len()))?;
+    let whole = usize::from(win.bombs) == bombs_in(hand);
+    whole.then_some(SureWin { bombs: win.bombs + 1, plays: win.plays + 1, ..win })
 }
 
 struct Prover {
@@ -37,13 +51,32 @@ struct Prover {
 }
 
 impl Prover {
+    fn new(table: &Table, hand: Ranks) -> Self {
+        Self {
+            threat: table.threat(hand),
+            unseen: table.unseen(hand),
+            longest: table.longest_opponent(),
+            known: HashMap::new(),
+        }
+    }
+
     fn prove(&mut self, hand: Ranks, to_beat: Option<Combination>) -> Option<SureWin> {
+        self.best_start(hand, to_beat, |prover, first| first.ranks() == hand || prover.holds(first))
+    }
+
+    /// The best win that starts with a `safe` play, and goes on from a fresh lead.
+    fn best_start(
+        &mut self,
+        hand: Ranks,
+        to_beat: Option<Combination>,
+        safe: impl Fn(&Self, Play) -> bool,
+    ) -> Option<SureWin> {
         let mut best: Option<SureWin> = None;
         for_each_play(hand, to_beat, |first| {
             let after = match hand - first.ranks() {
+                _ if !safe(self, first) => None,
                 Ranks::EMPTY => Some((0, 0)),
-                rest if self.holds(first) => self.lead(rest).map(|win| (win.bombs, win.plays)),
-                _ => None,
+                rest => self.lead(rest).map(|win| (win.bombs, win.plays)),
             };
             if let Some((bombs, plays)) = after {
                 let (bombs, plays) = (bombs + u8::from(first.combination().kind().is_bomb()), plays + 1);
@@ -87,7 +120,7 @@ mod tests {
     use ddz_rules::{Seat, plays};
 
     use super::*;
-    use crate::position::{Opening, Position};
+    use crate::position::{Opening, Position, Role};
 
     #[test]
     fn no_opponent_can_stop_a_sure_win() {
@@ -112,5 +145,39 @@ mod tests {
             }
         }
         assert!(long_proofs > 50);
+    }
+
+    /// The other two play their strongest move whenever they can, so a first play is beaten if it can be.
+    #[test]
+    fn normal_collects_every_bomb_of_a_win_with_a_reserve() {
+        let mut beaten = 0;
+        for number in 0..1500_u16 {
+            let seed = std::array::from_fn(|index| number.to_le_bytes()[index % 2]);
+            let deal = Deal::shuffled(&seed, Bidding::Random);
+            let hands = Seat::ALL.map(|seat| deal.hands[seat].ranks());
+            let mut position = Position::new(Table::new(Opening::NoKitty, Ranks::EMPTY), hands);
+            let promise = |position: &Position| {
+                let on_turn = position.table.turn == Role::Landlord;
+                on_turn.then(|| sure_win_with_bomb_in_reserve(&position.table, position.mover())).flatten()
+            };
+            while position.outcome().is_none() && promise(&position).is_none() {
+                position.apply(crate::easy::rank_moves(&position.table, position.mover())[0]);
+            }
+            let Some(win) = promise(&position).filter(|_| position.outcome().is_none()) else { continue };
+            let (start, mut bombs) = (position, 0);
+            while position.outcome().is_none() {
+                let choice = if position.table.turn == Role::Landlord {
+                    let choice = crate::normal::rank_moves(&position.table, position.mover())[0];
+                    bombs += u8::from(choice.is_some_and(|play| play.combination().kind().is_bomb()));
+                    choice
+                } else {
+                    plays(position.mover(), position.table.needs_beating()).pop().inspect(|_| beaten += 1)
+                };
+                position.apply(choice);
+            }
+            assert!(position.hand(Role::Landlord).is_empty(), "{start:?}");
+            assert!(bombs >= win.bombs, "{start:?}");
+        }
+        assert!(beaten > 20, "{beaten}");
     }
 }

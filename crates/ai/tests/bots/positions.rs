@@ -117,6 +117,37 @@ fn a_sure_win_takes_its_bombs_along() {
     assert_plays(thinkers(), &ending(["4BR", "9KK", "TJAA"], UP, &["T"]), &["BR"]);
 }
 
+/// How many bombs and rockets the landlord plays on its way out of `hands`, if the farmers always pass.
+fn doublings_on_the_way_out(bot: &Bot, mut hands: [String; 3]) -> usize {
+    let mut doublings = 0;
+    while !hands[0].is_empty() {
+        let view = ending(hands.each_ref().map(String::as_str), LANDLORD, &[]);
+        let Some(Action::Play(play)) = bot.decide(&view, 1) else { panic!("the leader must play") };
+        doublings += usize::from(play.combination().kind().is_bomb());
+        hands[0] = (view.hand() - play.ranks()).to_string();
+    }
+    doublings
+}
+
+#[test]
+fn bombs_stay_whole_on_the_way_out_although_a_higher_one_is_unseen() {
+    let cases = [
+        (["999JKKKKBR", "5678AA", "TTQQAA"], 2),
+        // Either farmer could go out with a bomb, so nothing is certain. Splitting the rocket still gains nothing.
+        (["999JKKKKBR", "56AA", "TQAA"], 2),
+        (["778888BR", "569AA", "TTQAA"], 2),
+        (["6789TJJJJBR", "556KK", "QQKKA"], 2),
+        (["688889999BR", "5TJKK", "JQQKK"], 3),
+        (["798888BR", "56JAA", "TTQAA"], 1),
+    ];
+    for (hands, least) in cases {
+        for (name, bot) in [("NORMAL", Bot::Normal), ("EXPERT", expert(100))] {
+            let doublings = doublings_on_the_way_out(&bot, hands.map(String::from));
+            assert!(doublings >= least, "{name} played {doublings} of {least} bombs from {hands:?}");
+        }
+    }
+}
+
 #[test]
 fn easy_is_greedy_and_keeps_its_bomb_until_it_is_needed() {
     let easy = || vec![("EASY", Bot::Easy)];
