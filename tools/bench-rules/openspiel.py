@@ -29,9 +29,9 @@ def children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def ddz_round(program: str, games: int) -> Round:
+def ddz_round(program: str, games: int, workload: str = "search") -> Round:
     started = children_cpu_seconds()
-    result = json.loads(subprocess.run([program, str(games)], check=True, stdout=subprocess.PIPE).stdout)
+    result = json.loads(subprocess.run([program, str(games), workload], check=True, stdout=subprocess.PIPE).stdout)
     return Round(games / (children_cpu_seconds() - started), result["moves"] / games, result["allocations"])
 
 
@@ -66,11 +66,13 @@ def main() -> None:
 
     ddz, openspiel = (statistics.median(one.games_per_second for one in side) for side in (ours, theirs))
     allocations = sum(one.allocations for one in ours)
+    table = ddz_round(args.program, args.games, "table")
     result = {
         "benchmark": "rules",
         "ratio": round(ddz / openspiel, 2),
         "allocations": allocations,
         "ddz": {"games_per_second": round(ddz), "moves_per_game": round(ours[0].moves_per_game, 1)},
+        "table": {"games_per_second": round(table.games_per_second)},
         "openspiel": {
             "games_per_second": round(openspiel),
             "moves_per_game": round(theirs[0].moves_per_game, 1),

@@ -188,11 +188,14 @@ impl Table {
     #[inline]
     pub fn list_moves(&self, hand: Ranks, moves: &mut Vec<Move>) {
         moves.clear();
-        moves.extend(self.trick.map(|_| None));
+        if self.trick.is_some() {
+            moves.push(None);
+        }
         for_each_play(hand, self.needs_beating(), |play| moves.push(Some(play)));
     }
 
     /// Records a legal move of the player to move.
+    #[inline]
     pub fn apply(&mut self, choice: Move) {
         let history = &mut self.histories[self.turn];
         match (choice, self.trick) {

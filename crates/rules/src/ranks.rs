@@ -103,7 +103,7 @@ impl Ranks {
     pub fn distinct(self) -> impl Iterator<Item = Rank> + Clone {
         let mut left = self.at_least(1).0;
         std::iter::from_fn(move || {
-            let rank = Self(left).lowest()?;
+            let rank = (left != 0).then(|| Rank::at(left.trailing_zeros() / 4))?;
             left &= left - 1;
             Some(rank)
         })

@@ -167,5 +167,9 @@ proptest! {
         let cards = Cards::from_iter(cards);
         prop_assert_eq!(cards.to_string().parse::<ddz_rules::Selection>().unwrap().exact(), Some(cards));
         prop_assert_eq!(cards.ranks().to_string().parse(), Ok(cards.ranks()));
+        // With a space in front, it is read the long way.
+        for text in [cards.to_string(), cards.ranks().to_string()] {
+            prop_assert_eq!(format!(" {text}").parse::<ddz_rules::Selection>(), text.parse());
+        }
     }
 }

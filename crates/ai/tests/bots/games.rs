@@ -4,8 +4,7 @@ use std::cell::Cell;
 
 use ddz_ai::Bot;
 use ddz_ai::duel::{DeckResult, Format, Player, Standing, play_deck};
-use ddz_game::{Action, AllPass, Bidding, Deal, Event, Game, HouseRules, Phase, View};
-use ddz_rules::Seat;
+use ddz_game::{Action, AllPass, Bidding, HouseRules, Phase, View};
 use rand::{RngExt, SeedableRng};
 
 use crate::expert;
@@ -33,14 +32,14 @@ fn each_level_beats_the_one_below_by_three_standard_errors() {
 }
 
 #[test]
-fn expert_bids_better_than_normal_would_for_it() {
+fn expert_outbids_normal_by_three_standard_errors() {
     let player = expert(0);
     let other = Scripted(|view: &View, seed| {
         let bot = if view.progress().phase() == Phase::Playing { &player } else { &Bot::Normal };
         bot.decide(view, seed).unwrap()
     });
-    let Standing { adp, .. } = duel(&player, &other, Format::Table(HouseRules::default()), 1500);
-    assert!(adp.mean > 0.0, "{adp:?}");
+    let Standing { adp, .. } = duel(&player, &other, Format::Table(HouseRules::default()), 5000);
+    assert!(adp.mean > 3.0 * adp.error, "{adp:?}");
 }
 
 #[test]
@@ -82,21 +81,4 @@ fn every_level_ranks_exactly_the_legal_actions_and_repeats_itself_under_all_rule
         }
     }
     assert!(turns.get() > 1000);
-}
-
-#[test]
-fn swapping_the_hidden_hands_changes_no_decision() {
-    for number in 0..5 {
-        let deal = Deal::shuffled(&[number; 32], Bidding::Points);
-        let mut swapped = deal;
-        (swapped.hands[Seat::Two], swapped.hands[Seat::Three]) = (deal.hands[Seat::Three], deal.hands[Seat::Two]);
-        let views = [deal, swapped].map(|deal| {
-            let mut game = Game::new(HouseRules::default(), deal);
-            game.apply(Event::LandlordChosen(Seat::One)).unwrap();
-            game.view(Seat::One)
-        });
-        for bot in [Bot::Easy, Bot::Normal, expert(100)] {
-            assert_eq!(bot.rank(&views[0], 1), bot.rank(&views[1], 1));
-        }
-    }
 }

@@ -3,6 +3,7 @@
 mod games;
 mod nets;
 mod positions;
+mod secrecy;
 
 use ddz_ai::{Bot, Expert, Search};
 

@@ -61,6 +61,9 @@ impl FromStr for Selection {
     type Err = BadCards;
 
     fn from_str(text: &str) -> Result<Self, BadCards> {
+        if let Some(selection) = read_output(text) {
+            return Ok(selection);
+        }
         let text = normalize(text);
         let mut items = attach_suits(&symbols(without_opening(&text).trim_end_matches(is_ending))?)?;
         read_dashes(&mut items);
@@ -84,6 +87,19 @@ impl FromStr for Ranks {
     fn from_str(text: &str) -> Result<Self, BadCards> {
         text.parse().map(Selection::ranks)
     }
+}
+
+/// A short cut for cards as the server writes them, which is most of what it reads: every move of every view.
+fn read_output(text: &str) -> Option<Selection> {
+    let (mut selection, mut lowest) = (Selection::default(), Rank::THREE);
+    let mut chars = text.chars().peekable();
+    while let Some(letter) = chars.next() {
+        lowest = Rank::from_letter(letter).filter(|&rank| rank >= lowest)?;
+        let suit = Suit::ALL.into_iter().find(|suit| chars.next_if_eq(&suit.symbol()).is_some());
+        selection.add(lowest, suit).ok()?;
+        chars.next_if_eq(&' ');
+    }
+    Some(selection)
 }
 
 fn without_opening(mut text: &str) -> &str {
