@@ -62,6 +62,7 @@ impl Refusal {
     }
 
     /// The former name of [`Refusal::with_reason`].
+    #[deprecated = "use `with_reason`"]
     pub fn because(self, reason: Reason) -> Self {
         self.with_reason(reason)
     }
