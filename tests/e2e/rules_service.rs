@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use ddz_harness::Service;
 use ddz_proto::v1::check_play_response::Verdict;
 use ddz_proto::v1::rules_service_client::RulesServiceClient;
-use ddz_proto::v1::{CheckPlayRequest, CheckPlayResponse, Combination, Kind, ListPlaysRequest, ScoreRequest};
+use ddz_proto::v1::{
+    CheckPlayRequest, CheckPlayResponse, Combination, Kind, ListPlaysRequest, Options, ScoreRequest, Tier, Variant,
+};
 use tonic::{Code, Request, Response, Status};
 use tonic_types::StatusExt;
 
@@ -130,4 +132,58 @@ async fn score_follows_the_rules_and_refuses_nonsense() {
     assert_eq!(score(|game| game.landlord = 4).await, "BAD_REQUEST in landlord");
     assert_eq!(score(|game| game.doubles = vec![2, 2]).await, "BAD_REQUEST in doubles");
     assert_eq!(score(|game| game.doubles = vec![1, 3, 1]).await, "BAD_DOUBLING in doubles");
+}
+
+#[tokio::test]
+async fn a_variant_is_judged_listed_and_scored_by_its_own_rules() {
+    let cluster = cluster().start().await;
+    let mut rules = RulesServiceClient::new(cluster.channel(Service::Rules));
+    let playing = |variant: Variant| Some(Options { variant: Some(variant.into()), ..Default::default() });
+    let wild =
+        |wilds: &str, request| CheckPlayRequest { options: playing(Variant::Wild), wilds: wilds.into(), ..request };
+
+    let reply = rules.check_play(wild("7", play("6677", Some("5553"), None))).await.unwrap().into_inner();
+    let bomb = reply.readings.iter().find(|reading| reading.kind() == Kind::Bomb).unwrap();
+    assert_eq!((bomb.cards.as_str(), bomb.tier()), ("6666", Tier::Soft));
+    assert_eq!((reply.readings.len(), reply.readings[0].cards.as_str()), (13, "6667"));
+    assert_eq!(reply.verdict, Some(Verdict::Combination(reply.readings[0].clone())));
+    let cases = [
+        (wild("7", CheckPlayRequest { stands_for: "77".into(), ..play("37", None, None) }), "BAD_READING"),
+        (
+            wild("7", CheckPlayRequest { to_beat_stands_for: "3333".into(), ..play("5554", Some("3337"), None) }),
+            "DOES_NOT_BEAT",
+        ),
+        (
+            wild("7", CheckPlayRequest { to_beat_stands_for: "4444".into(), ..play("5554", Some("3337"), None) }),
+            "BAD_READING in to_beat",
+        ),
+        (wild("", play("3", None, None)), "BAD_REQUEST in wilds"),
+        (wild("B", play("3", None, None)), "BAD_REQUEST in wilds"),
+        (CheckPlayRequest { wilds: "7".into(), ..play("3", None, None) }, "BAD_REQUEST in wilds"),
+        (CheckPlayRequest { options: playing(Variant::TwoPlayer), ..play("3", None, None) }, "BAD_CARDS in cards"),
+        (
+            CheckPlayRequest {
+                options: playing(Variant::FourPlayer), ..play("大王 大王 小王 小王", None, None)
+            },
+            "ROCKET",
+        ),
+    ];
+    for (request, expected) in cases {
+        assert_eq!(verdict(rules.check_play(request.clone()).await).0, expected, "{request:?}");
+    }
+
+    let list = |hand: &str| ListPlaysRequest {
+        hand: hand.into(),
+        options: playing(Variant::TwoWild),
+        wilds: "32".into(),
+        ..Default::default()
+    };
+    // The client's usual limit on a message, 4 MB, is in force.
+    let plays = rules.list_plays(list("33332222456789TJQKAB")).await.unwrap().into_inner().plays;
+    assert!(plays.len() > 10_000 && plays.iter().collect::<BTreeSet<_>>().len() == plays.len());
+    assert_eq!(fault(&rules.list_plays(list("33332222456789TJQKABR")).await.unwrap_err()), "BAD_REQUEST in hand");
+
+    let variant = Variant::FourPlayer.into();
+    let score = ScoreRequest { base: 1, bombs: 1, open_factor: 5, landlord: 4, variant, ..Default::default() };
+    assert_eq!(rules.score(score).await.unwrap().into_inner().deltas, [10, 10, 10, -30]);
 }

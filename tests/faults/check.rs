@@ -21,7 +21,7 @@ pub enum Guarantee {
     Sequence,
     /// An event is the same for every viewer, on every reading, and in the stored log.
     Agreement,
-    /// Nobody sees another seat's cards or secret double.
+    /// Nobody sees another seat's cards or secret double, or a wild rank before its time.
     Privacy,
     /// A client that resumes and retries by the rules is never turned away.
     Resumable,
@@ -318,7 +318,7 @@ fn is_snapshot(event: &Event) -> bool {
 fn public_part(mut kind: Kind) -> Kind {
     match &mut kind {
         Kind::Dealt(dealt) => dealt.hand.clear(),
-        Kind::TurnStarted(turn) => turn.hand.clear(),
+        Kind::TurnStarted(turn) => (turn.hand, turn.must_call) = Default::default(),
         Kind::Acted(acted) if is_double(&acted.action) => (acted.action, acted.by) = (None, Actor::Unspecified.into()),
         _ => {}
     }

@@ -97,6 +97,8 @@ pub struct Client {
     in_game: bool,
     said_ready: bool,
     on_trustee: bool,
+    /// The wild ranks shown last.
+    wilds: String,
     /// The open turn, its answer, and when to send that.
     turn: Option<(i64, Action, Instant)>,
 }
@@ -118,7 +120,7 @@ impl Client {
         };
         let watch = seat == 0;
         let target = if watch { Target::Code(table.code.clone()) } else { Target::TableId(table.id.clone()) };
-        let join = Join { token, target: Some(target), watch, ..Default::default() };
+        let join = Join { token, target: Some(target), watch, rules_version: 2, ..Default::default() };
         Self {
             control,
             table,
@@ -133,6 +135,7 @@ impl Client {
             in_game: false,
             said_ready: false,
             on_trustee: false,
+            wilds: String::new(),
             turn: None,
         }
     }
@@ -201,7 +204,8 @@ impl Client {
         } else if !self.table.plays_game(self.games + 1, self.order()) {
             return Err(Stop::Finished);
         } else if self.client_log.seat != 0 && !std::mem::replace(&mut self.said_ready, true) {
-            self.session.send(request(Request::Ready(true)));
+            let open = self.table.options.open_hands() && self.client_log.seat == 1;
+            self.session.send(PlayRequest { open, ..request(Request::Ready(true)) });
         }
         Ok(())
     }
@@ -310,9 +314,10 @@ impl Client {
                 (self.games, self.in_game) = (table.games_played, table.phase() != ddz_proto::v1::Phase::Waiting);
             }
             Kind::Dealt(_) => self.in_game = true,
+            Kind::WildsDrawn(drawn) => self.wilds.clone_from(&drawn.wilds),
             Kind::Settled(_) => (self.games, self.in_game) = (self.games + 1, false),
             Kind::TurnStarted(turn) if turn.seat == seat => {
-                let action = strategy::choose(turn, self.table.options.bidding(), &mut self.rng);
+                let action = strategy::choose(turn, &self.table.options, &self.wilds, &mut self.rng);
                 let think = self.table.think.mul_f64(self.rng.random_range(0.2..1.8));
                 self.turn = Some((event.seq, action, Instant::now() + think));
             }

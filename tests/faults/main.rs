@@ -19,10 +19,12 @@ mod strategy;
 mod upgrade;
 mod workload;
 
+use std::collections::BTreeSet;
 use std::env;
 use std::time::Duration;
 
 use ddz_harness::Service;
+use ddz_rules::Variant;
 use run::{Run, few_tables, run_alone, run_beside_others, seed, setting};
 use schedule::Fault;
 use stats::{OVERLOADED, PROMISED, PROMISED_MEDIAN};
@@ -37,10 +39,12 @@ async fn no_game_is_lost() {
     };
     let _running = run_beside_others().await;
     let tables = setting("DDZ_FAULT_TABLES", 200) as usize;
-    let workload = Workload { tables, think, patience: ddz_harness::PATIENCE, ..few_tables() };
+    let workload = Workload { tables, variants: true, think, patience: ddz_harness::PATIENCE, ..few_tables() };
     let mut evidence = Run { workload, faults: schedule::at_least(faults, seed()), sabotage: "" }.run().await;
     evidence.assert_no_violation();
     evidence.stats.assert_thorough();
+    let results = evidence.stored.games.values().flatten().flat_map(|record| &record.result);
+    assert_eq!(results.map(|result| result.variant).collect::<BTreeSet<_>>().len(), Variant::ALL.len());
     assert_eq!(evidence.stats.counted("games stored with who made each move"), evidence.stats.counted("games"));
     assert_eq!(evidence.stats.missed(limits), [""; 0]);
 }

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use ddz_proto::v1::account_service_client::AccountServiceClient;
 use ddz_proto::v1::match_service_client::MatchServiceClient;
-use ddz_proto::v1::{Bidding, BotLevel, CreateGuestRequest, CreateTableRequest, JoinTableRequest, Options};
+use ddz_proto::v1::{Bidding, BotLevel, CreateGuestRequest, CreateTableRequest, JoinTableRequest, Options, Variant};
+use ddz_wire::decode;
 use futures_util::{StreamExt, stream};
 use tokio::task::JoinHandle;
 use tonic::transport::Channel;
@@ -91,9 +92,25 @@ async fn guest(channel: &Channel, name: String) -> String {
         .token
 }
 
+/// Seven tables in thirteen get a variant or its options. The first few stay classic.
+fn with_variant(classic: Options, number: usize) -> Options {
+    let on = Some(true);
+    let with_auction = Options { bidding: classic.bidding.min(Some(Bidding::Rob.into())), ..classic };
+    let playing = |variant: Variant| Options { variant: Some(variant.into()), ..with_auction };
+    match number % 13 {
+        3 => Options { variant: Some(Variant::Wild.into()), ..classic },
+        4 => Options { no_shuffle: on, ..playing(Variant::TwoWild) },
+        5 => playing(Variant::FourPlayer),
+        6 => Options { open_hands: on, ..playing(Variant::TwoPlayer) },
+        7 => Options { no_shuffle: on, chains: on, loose_kickers: on, must_call: on, ..with_auction },
+        8 => Options { open_hands: on, must_call: on, ..playing(Variant::TwoWild) },
+        9 => Options { no_shuffle: on, ..playing(Variant::FourPlayer) },
+        _ => classic,
+    }
+}
+
 /// The moduli share no factor, so that every mix of people, rules and behaviours comes up.
 async fn make_table(control: &Arc<Control>, number: usize, channel: &Channel) -> (Arc<Table>, Vec<Client>) {
-    let people = [1, 3, 1, 2][number % 4];
     let has_slow_player = number % 25 == 7;
     let think = if number < FAST_TABLES { FAST_THINK.min(control.workload.think) } else { control.workload.think };
     let options = Options {
@@ -107,15 +124,19 @@ async fn make_table(control: &Arc<Control>, number: usize, channel: &Channel) ->
         bot_delay_ms: Some(think.min(LONGEST_BOT_PAUSE).as_millis() as i32),
         ..Default::default()
     };
+    let options = if control.workload.variants { with_variant(options, number) } else { options };
+    let seat_count = decode::house_rules(&options).unwrap().seats().count() as i32;
+    let people = [1, seat_count, 1, 2][number % 4];
 
     let mut matches = MatchServiceClient::new(channel.clone());
     let host = guest(channel, format!("host {number}")).await;
-    let create = CreateTableRequest { bots: 3 - people, options: Some(options), wait_for_ready: true, public: false };
+    let create =
+        CreateTableRequest { bots: seat_count - people, options: Some(options), wait_for_ready: true, public: false };
     let made = matches.create_table(signed(create, &host)).await.unwrap().into_inner();
     let mut seats = vec![(made.seat, host)];
     for friend in 1..people {
         let token = guest(channel, format!("friend {number}.{friend}")).await;
-        let join = JoinTableRequest { code: made.code.clone(), ..Default::default() };
+        let join = JoinTableRequest { code: made.code.clone(), rules_version: 2, ..Default::default() };
         seats.push((matches.join_table(signed(join, &token)).await.unwrap().into_inner().seat, token));
     }
     if number.is_multiple_of(9) {
@@ -142,7 +163,7 @@ async fn make_table(control: &Arc<Control>, number: usize, channel: &Channel) ->
                 Behaviour::Polite,
             ][(number + number / 6 + index) % 6],
         };
-        Client::new(control.clone(), table.clone(), seat, token, behaviour, (number * 4 + index) as u64)
+        Client::new(control.clone(), table.clone(), seat, token, behaviour, (number * 5 + index) as u64)
     });
     (table.clone(), clients.collect())
 }

@@ -7,7 +7,7 @@ use ddz_proto::v1::{Action, DealRecord, Event, GameRecord, SeatView, Snapshot, a
 use ddz_rules::{Cards, Rank};
 use tonic::Status;
 
-use crate::strategy::cards;
+use crate::strategy::{cards, ruleset};
 
 /// A table's events by seq, less the parts that differ by viewer.
 pub type Timeline = BTreeMap<i64, Kind>;
@@ -25,6 +25,7 @@ struct Known {
     /// Every card that has been theirs in this deal.
     own: Cards,
     kitty: Cards,
+    wilds: String,
     all_doubles: bool,
 }
 
@@ -48,26 +49,38 @@ impl<'a> Secrets<'a> {
         let Some(known) = self.known(seat, event.seq) else { return false };
         match &event.kind {
             Some(Kind::Dealt(dealt)) => cards(&dealt.hand) != known.own,
-            Some(Kind::TurnStarted(turn)) if turn.seat != seat => !turn.hand.is_empty(),
+            Some(Kind::TurnStarted(turn)) if turn.seat != seat => !turn.hand.is_empty() || turn.must_call,
             Some(Kind::TurnStarted(turn)) => !known.own.contains(cards(&turn.hand)),
             Some(Kind::Acted(acted)) => acted.seat != seat && is_double(&acted.action),
+            Some(Kind::WildsDrawn(drawn)) => drawn.wilds != known.wilds,
+            Some(Kind::HandOpened(opened)) => !self.got_ready_open(opened.seat, event.seq),
             Some(Kind::Snapshot(snapshot)) => self.snapshot_leaks(snapshot, event.seq, seat, &known),
             _ => false,
         }
     }
 
+    /// The test's players open a hand in no other way.
+    fn got_ready_open(&self, seat: i32, seq: i64) -> bool {
+        let said = |(_, kind): (_, &Kind)| match kind {
+            Kind::ReadyChanged(change) if change.seat == seat => Some(change.open),
+            _ => None,
+        };
+        self.timeline.range(..seq).rev().find_map(said) == Some(true)
+    }
+
     fn known(&self, seat: i32, seq: i64) -> Option<Known> {
         let Some((&dealt_at, &deal)) = self.deals.range(..=seq).next_back() else { return Some(Known::default()) };
         let (deal, mut known) = (deal?, Known::default());
+        known.wilds = deal.wilds[..deal.wilds.len().saturating_sub(1)].to_owned();
         if seat != 0 {
             known.own = cards(&deal.hands[seat as usize - 1]);
         }
         for (_, kind) in self.timeline.range(dealt_at..=seq) {
             match kind {
                 Kind::LandlordChosen(chosen) => {
-                    known.kitty = cards(&deal.kitty);
+                    (known.kitty, known.wilds) = (cards(&deal.kitty), deal.wilds.clone());
                     if chosen.seat == seat {
-                        known.own = known.own | known.kitty;
+                        known.own = known.own + known.kitty;
                     }
                 }
                 Kind::Doubled(_) => known.all_doubles = true,
@@ -87,6 +100,8 @@ impl<'a> Secrets<'a> {
         };
         !known.own.contains(cards(&view.hand))
             || !known.kitty.contains(cards(&view.kitty))
+            || !known.wilds.starts_with(&view.wilds)
+            || view.open_hands.iter().any(|open| !self.got_ready_open(open.seat, seq))
             || others_double && !known.all_doubles
             || counter_knows_more(&view)
             || result.is_some_and(|result| !is_past(&result.game_id))
@@ -99,7 +114,8 @@ fn counter_knows_more(view: &SeatView) -> bool {
         action::Kind::Play(text) if text != "pass" => Some(cards(text)),
         _ => None,
     });
-    let unseen = played.fold(Cards::DECK - cards(&view.hand), |unseen, played| unseen - played).ranks();
+    let deck = ruleset(&view.options.unwrap_or_default()).deck();
+    let unseen = played.fold(deck - cards(&view.hand), |unseen, played| unseen - played).ranks();
     let differs = |rank: Rank| view.unseen.get(&rank.to_string()) != Some(&unseen.count(rank).into());
     !view.unseen.is_empty() && Rank::all().any(differs)
 }

@@ -75,7 +75,7 @@ impl Evidence {
 /// A few quick tables, which is all that it takes to show a broken guarantee.
 pub fn few_tables() -> Workload {
     let (think, patience) = (Duration::from_millis(300), Duration::from_secs(8));
-    Workload { seed: seed(), tables: 8, least_games: 1, think, sends_turn: true, patience }
+    Workload { seed: seed(), tables: 8, variants: false, least_games: 1, think, sends_turn: true, patience }
 }
 
 /// Keeps the other tests waiting, for a run that is held to the promised times.

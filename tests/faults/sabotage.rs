@@ -96,6 +96,9 @@ async fn planted_leaks_and_false_records_are_noticed() {
     assert!(leaks(&|shown| shown.view.as_mut().unwrap().kitty = deal.kitty.clone()));
     assert!(leaks(&|shown| shown.view.as_mut().unwrap().unseen = [("R".to_owned(), 0)].into()));
     assert!(leaks(&|shown| shown.view.as_mut().unwrap().moves = vec![Move { seat: 2, action: double.clone(), by: 0 }]));
+    assert!(leaks(&|shown| shown.view.as_mut().unwrap().wilds = "7".into()));
+    let open = ddz_proto::v1::OpenHand { seat: 2, hand: others.clone(), factor: 5 };
+    assert!(leaks(&|shown| shown.view.as_mut().unwrap().open_hands = vec![open.clone()]));
     assert!(leaks(&|shown| shown.table.as_mut().unwrap().last_result = first_game.result.clone()));
 
     evidence.assert_no_violation();

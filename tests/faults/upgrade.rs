@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use ddz_harness::{Cluster, Node, PATIENCE, Service, eventually};
 use ddz_proto::v1::account_service_client::AccountServiceClient;
-use ddz_proto::v1::{CreateGuestRequest, Player, RegisterRequest, RenewTokenRequest, SignInRequest};
+use ddz_proto::v1::match_service_client::MatchServiceClient;
+use ddz_proto::v1::{self, CreateGuestRequest, Player, RegisterRequest, RenewTokenRequest, SignInRequest};
 use tonic::{Code, Status};
 
 use crate::audit;
@@ -122,6 +123,51 @@ async fn a_data_folder_opens_after_an_upgrade_and_a_rollback() {
         }
         assert!(node.terminate().await.success());
     }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the released program: scripts/test upgrade"]
+async fn the_first_release_never_runs_relays_lists_or_matches_a_variant() {
+    let new = Program::under_test();
+    let mut cluster = Cluster::builder(released()).replicas(2).args(["--quick-match-wait", "100ms"]).start().await;
+    cluster.replica_mut(1).set_binary(&new.path).restart().await;
+    let pool = cluster.postgres().pool();
+    let count = async |query| sqlx::query_scalar::<_, i64>(query).fetch_one(&pool).await.unwrap();
+    let ana = Account::register(cluster.replica(1), "ana").await.unwrap().token;
+    let [mut at_old, mut at_new] = [0, 1].map(|replica| MatchServiceClient::new(cluster.replica(replica).channel()));
+
+    // An option that leaves the classic plays alone is the easiest to mistake.
+    let options = Some(v1::Options { must_call: Some(true), ..Default::default() });
+    let create = v1::CreateTableRequest { bots: 2, options, public: true, wait_for_ready: false };
+    let table_id = at_new.create_table(signed(create, &ana)).await.unwrap().into_inner().table_id;
+    let look = || signed(v1::GetTableRequest { table_id: table_id.clone(), ..Default::default() }, &ana);
+    let watch = signed(v1::WatchRequest { table_id: table_id.clone(), ..Default::default() }, &ana);
+    for refusal in [at_old.get_table(look()).await.unwrap_err(), at_old.watch(watch).await.unwrap_err()] {
+        assert!(refusal.code() == Code::Unavailable && refusal.message().contains("too old"), "{refusal:?}");
+    }
+    let page = v1::ListTablesRequest { rules_version: 2, ..Default::default() };
+    assert_eq!(at_new.list_tables(page.clone()).await.unwrap().into_inner().tables.len(), 1);
+    assert_eq!(at_old.list_tables(page).await.unwrap().into_inner().tables, []);
+
+    // Left alone with the table and a fresh ticket for a variant, it takes neither.
+    assert!(cluster.replica_mut(1).terminate().await.success());
+    let bo = Account::register(cluster.replica(0), "bo").await.unwrap().token;
+    let ticket =
+        "INSERT INTO match.queue VALUES (gen_random_uuid(), 'cy', false, 1500, false, now(), 'infinity', 2, true)";
+    sqlx::query(ticket).execute(&pool).await.unwrap();
+    let tried = "SELECT count(*) FROM match.tables WHERE rules_version = 2 AND owner IS NULL AND epoch > 1";
+    eventually("it gives the table back", async || (count(tried).await == 1).then_some(())).await;
+    at_old.quick_match(signed(v1::QuickMatchRequest::default(), &bo)).await.unwrap();
+    assert_eq!(
+        (count("SELECT count(*) FROM match.queue").await, count("SELECT count(*) FROM match.seats").await),
+        (1, 2)
+    );
+
+    sqlx::query("DELETE FROM match.queue").execute(&pool).await.unwrap();
+    cluster.replica_mut(1).start().await;
+    let room =
+        MatchServiceClient::new(cluster.replica(1).channel()).get_table(look()).await.unwrap().into_inner().table;
+    assert!(room.is_some_and(|room| room.phase() != v1::Phase::Waiting && room.options.unwrap().must_call()));
 }
 
 /// Restarts, one by one, the processes that are to run another program.

@@ -11,6 +11,8 @@ use tokio::sync::watch;
 pub struct Workload {
     pub seed: u64,
     pub tables: usize,
+    /// Whether some tables play the variants and their options, which the first release cannot.
+    pub variants: bool,
     /// How many games each table plays, however short the run.
     pub least_games: i32,
     /// The mean time that a person takes over a move.

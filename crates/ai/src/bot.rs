@@ -40,7 +40,9 @@ impl Bot {
             _ if view.progress().rules().ruleset != Ruleset::CLASSIC => view.timeout_action(),
             Self::Easy => easy::before_play(view),
             Self::Normal => normal::before_play(view),
-            Self::Expert(expert) => return expert.rank_before_play(view, seed),
+            Self::Expert(expert) => {
+                return expert.rank_before_play(view, seed).into_iter().filter(|it| actions.contains(it)).collect();
+            }
         };
         actions.sort_by_key(|&action| action != favourite);
         actions

@@ -65,7 +65,7 @@ pub(crate) struct Run {
 /// The body of a play, unless it is four of a rank or the rocket.
 #[inline(always)]
 pub(crate) fn body(combination: Combination) -> Option<Run> {
-    const WIDTHS: [u8; Kind::ALL.len()] = [1, 2, 3, 3, 3, 1, 2, 3, 3, 3, 0, 0, 0, 0];
+    const WIDTHS: [u8; Kind::CLASSIC.len()] = [1, 2, 3, 3, 3, 1, 2, 3, 3, 3, 0, 0, 0, 0];
     let width = WIDTHS[combination.kind() as usize];
     (width > 0).then(|| Run { width, start: combination.rank().index() as u8, length: combination.length() })
 }

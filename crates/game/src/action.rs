@@ -1,6 +1,6 @@
 use std::convert::Infallible;
 
-use ddz_rules::{Cards, Mismatch, NotACombination, NotInHand, Play, Played, Seat, Selection};
+use ddz_rules::{BadReading, Cards, Mismatch, NotACombination, NotInHand, Play, Seat, Selection, Unplayable};
 use thiserror::Error;
 
 use crate::house_rules::Bidding;
@@ -8,7 +8,7 @@ use crate::phase::Phase;
 
 /// What a seat does on its turn.
 ///
-/// Its cards are a [`Selection`] as requested, [`Played`] once accepted, or a [`Play`] without suits.
+/// Its cards are a [`Selection`] as requested, [`Played`](ddz_rules::Played) once accepted, or a [`Play`] without suits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action<C = Play> {
     /// Bids 1 to 3, or declines with 0.
@@ -58,17 +58,9 @@ impl Action<Cards> {
     }
 }
 
-impl Action<Played> {
-    /// The action with the reading that it carries.
-    #[deprecated = "use `map(Played::play)`, which cannot fail"]
-    pub fn classify(self) -> Result<Action, NotACombination> {
-        Ok(self.map(Played::play))
-    }
-}
-
 impl From<Action> for Action<Selection> {
     fn from(action: Action) -> Self {
-        action.map(|play| play.ranks().into())
+        action.map(Selection::from)
     }
 }
 
@@ -106,6 +98,12 @@ pub enum Illegal {
         /// The bid to exceed.
         highest: u8,
     },
+    /// A refusal to bid, from a hand that the rules oblige to.
+    #[error("at this table a hand with every joker or every 2 may not decline while nobody has bid; bid for it")]
+    MustCall,
+    /// A hand opened at the wrong time, or at a table without open hands.
+    #[error("a hand opens only at a table with open_hands: with ready, or with the landlord's first lead")]
+    CannotOpen,
     /// A factor other than 1, 2 or 4.
     #[error("choose a doubling of 1, 2 or 4")]
     BadDouble,
@@ -121,4 +119,17 @@ pub enum Illegal {
     /// A play that does not beat the last.
     #[error(transparent)]
     DoesNotBeat(#[from] Mismatch),
+    /// A reading that the cards do not have.
+    #[error(transparent)]
+    BadReading(#[from] BadReading),
+}
+
+impl From<Unplayable> for Illegal {
+    fn from(fault: Unplayable) -> Self {
+        match fault {
+            Unplayable::NotACombination(cause) => cause.into(),
+            Unplayable::BadReading(cause) => cause.into(),
+            Unplayable::DoesNotBeat(cause) => cause.into(),
+        }
+    }
 }

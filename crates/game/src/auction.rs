@@ -3,15 +3,18 @@ use std::cmp::Ordering;
 use ddz_rules::{Seat, Seats};
 
 use crate::action::{Action, Illegal};
-use crate::house_rules::Bidding;
+use crate::house_rules::{Bidding, HouseRules};
 
 const HIGHEST_BID: u8 = 3;
+const MOST_ROBS_IN_TURN: u8 = 4;
 
 /// The contest for the landlord's place. All of it is public.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Auction {
     bidding: Bidding,
     seats: Seats,
+    /// After a call, the two seats rob in turn until one declines.
+    robs_in_turn: bool,
     first: Seat,
     spoken: u8,
     caller: Option<Seat>,
@@ -21,8 +24,9 @@ pub struct Auction {
 }
 
 impl Auction {
-    pub(crate) fn new(bidding: Bidding, seats: Seats, first: Seat) -> Self {
-        Self { bidding, seats, first, spoken: 0, caller: None, leader: None, bid: 0, robs: 0 }
+    pub(crate) fn new(rules: HouseRules, first: Seat) -> Self {
+        let (bidding, seats, robs_in_turn) = (rules.bidding, rules.seats(), rules.ruleset.has_handicap());
+        Self { bidding, seats, robs_in_turn, first, spoken: 0, caller: None, leader: None, bid: 0, robs: 0 }
     }
 
     /// Who speaks first.
@@ -50,6 +54,10 @@ impl Auction {
         let (spoken, seats) = (usize::from(self.spoken), self.seats.count());
         match spoken.cmp(&seats) {
             _ if self.bidding == Bidding::Random || self.bid >= HIGHEST_BID => None,
+            _ if self.robs_in_turn && self.caller.is_some() => {
+                let nobody_declined = self.spoken == self.robs.saturating_add(1);
+                self.leader.filter(|_| nobody_declined && self.robs < MOST_ROBS_IN_TURN).map(|it| self.seats.after(it))
+            }
             Ordering::Less => Seat::from_index((self.first.index() + spoken) % seats),
             Ordering::Equal if self.robs > 0 => self.caller,
             _ => None,

@@ -1,9 +1,10 @@
-use ddz_rules::{BySeat, Cards, Outcome, Played, Seat, Selection};
+use ddz_rules::{BySeat, Cards, NotACombination, Outcome, Played, Seat, Selection, Wilds};
 use thiserror::Error;
 
 use crate::action::{Action, Illegal, Move};
 use crate::deal::Deal;
 use crate::house_rules::{AllPass, Bidding, HouseRules};
+use crate::open_hand::{OpenHand, Opening};
 use crate::phase::Phase;
 use crate::progress::Progress;
 use crate::sight::Sight;
@@ -19,8 +20,10 @@ pub enum Event {
     Dealt(Deal),
     /// A seat took its turn.
     Acted(Move<Played>),
-    /// That seat became landlord and took the kitty.
+    /// That seat became landlord and took the kitty. The last wild rank is shown with it.
     LandlordChosen(Seat),
+    /// That seat showed its hand to all, until the next deal.
+    Opened(Seat, Opening),
 }
 
 /// What a game needs next.
@@ -54,7 +57,19 @@ pub struct Game {
 impl Game {
     /// A game whose first deal is `deal`, as a [`Shuffle`](crate::Shuffle) makes it for `rules`.
     pub fn new(rules: HouseRules, deal: Deal) -> Self {
-        Self { deal, deal_number: 1, hands: deal.hands, moves: Vec::new(), progress: Progress::new(rules, deal.first) }
+        let progress = Progress::new(rules, deal.first);
+        let mut game = Self { deal, deal_number: 1, hands: deal.hands, moves: Vec::new(), progress };
+        game.show_wilds();
+        game
+    }
+
+    fn show_wilds(&mut self) {
+        self.progress.show(self.deal.wilds.first(self.progress.wilds_due()));
+    }
+
+    /// The wild ranks that have been shown.
+    pub fn wilds(&self) -> Wilds {
+        self.progress.rules().ruleset.wilds()
     }
 
     /// Like [`Game::new`], for a deal from outside that may not share out one deck.
@@ -107,12 +122,20 @@ impl Game {
     /// Judges a request, and gives the move with the exact cards that it would play and their reading.
     pub fn check(&self, seat: Seat, request: Action<Selection>) -> Result<Move<Played>, Illegal> {
         self.progress.check_turn(seat, &request)?;
-        let action = request.try_map(|selection| {
-            Ok::<_, Illegal>(Played::read(selection.pick_from(self.hands[seat])?, self.progress.rules().ruleset)?)
-        })?;
-        let made = Move { seat, action };
-        self.progress.check(made.map(Played::play))?;
-        Ok(made)
+        let hand = self.hands[seat];
+        let cards = if let Action::Play(selection) = request { selection.pick_from(hand)? } else { Cards::EMPTY };
+        let action = self.progress.judge(seat, hand.ranks(), request)?;
+        Ok(Move { seat, action: action.try_map(|play| Played::new(cards, play).ok_or(NotACombination::Shapeless))? })
+    }
+
+    /// Judges a wish to open the hand with the seat's next play. It gives no event if the hand is open already.
+    pub fn check_opening(&self, seat: Seat) -> Result<Option<Event>, Illegal> {
+        let progress = &self.progress;
+        let is_first_lead = progress.phase() == Phase::Playing && progress.plays(seat) == 0;
+        if !(progress.rules().open_hands && progress.landlord() == Some(seat) && is_first_lead) {
+            return Err(Illegal::CannotOpen);
+        }
+        Ok(progress.opened()[seat].is_none().then_some(Event::Opened(seat, Opening::WithLead)))
     }
 
     /// Takes an event as fact. Only what would leave the cards inconsistent is refused.
@@ -122,14 +145,18 @@ impl Game {
                 let deal_number = self.deal_number.checked_add(1).ok_or(Corrupt("too many deals"))?;
                 *self = Self { deal_number, ..Self::checked(self.progress.rules(), deal)? };
             }
-            Event::LandlordChosen(seat) | Event::Acted(Move { seat, .. }) if !self.hands.seats().contains(seat) => {
+            Event::LandlordChosen(seat) | Event::Opened(seat, _) | Event::Acted(Move { seat, .. })
+                if !self.hands.seats().contains(seat) =>
+            {
                 return Err(Corrupt("a seat that the table does not have"));
             }
             Event::LandlordChosen(_) if self.progress.landlord().is_some() => return Err(Corrupt("a second landlord")),
             Event::LandlordChosen(seat) => {
-                self.hands[seat] = self.hands[seat] | self.deal.kitty;
+                self.hands[seat] = self.hands[seat] + self.deal.kitty;
                 self.progress.crown(seat);
+                self.show_wilds();
             }
+            Event::Opened(seat, opening) => self.progress.open(seat, opening),
             Event::Acted(made @ Move { seat, action }) => {
                 if let Action::Play(cards) = action.map(Played::cards) {
                     if !self.hands[seat].contains(cards) {
@@ -153,7 +180,11 @@ impl Game {
             |made: &Move<Played>| choosing && made.action.phase() == Phase::Doubling && Some(made.seat) != seat;
         let mut progress = self.progress;
         progress.mask_doubles(|chooser| Some(chooser) != seat);
+        let open_hand = |(seat, opened): (Seat, &Option<Opening>)| {
+            opened.map(|opening| OpenHand { seat, cards: self.hands[seat], opening })
+        };
         Sight {
+            open_hands: progress.opened().iter().filter_map(open_hand).collect(),
             hand: seat.map_or(Cards::EMPTY, |seat| self.hand(seat)),
             kitty: if self.progress.landlord().is_some() { self.deal.kitty } else { Cards::EMPTY },
             moves: self.moves.iter().filter(|made| !hidden(made)).copied().collect(),

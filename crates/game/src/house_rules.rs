@@ -1,4 +1,7 @@
-use ddz_rules::{Ruleset, Seats};
+use ddz_rules::{Ruleset, Seats, Variant};
+
+/// The highest [`HouseRules::rules_version`], which is the one that this build can play.
+pub const RULES_VERSION: u8 = 2;
 
 /// How the landlord is chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,20 +40,28 @@ pub struct HouseRules {
     pub stake: u32,
     /// The most that a farmer's multiplier can be.
     pub cap: Option<u32>,
+    /// 不洗牌: cards of a rank mostly stay together in the deal.
+    pub no_shuffle: bool,
+    /// 明牌: a seat may show its hand, for a higher multiplier.
+    pub open_hands: bool,
+    /// Whether a hand with every joker, or every 2, has to bid while nobody has.
+    pub must_call: bool,
 }
 
 impl HouseRules {
     /// The highest stake that a table may set.
     pub const MAX_STAKE: u32 = 1000;
+
     /// The fixed rules of a ranked table.
-    pub const RANKED: Self = Self {
-        ruleset: Ruleset::CLASSIC,
-        bidding: Bidding::Points,
-        all_pass: AllPass::Redeal,
-        doubling: false,
-        stake: 1,
-        cap: Some(64),
-    };
+    pub fn ranked(variant: Variant) -> Self {
+        Self { ruleset: Ruleset::of(variant), cap: Some(64), ..Self::default() }
+    }
+
+    /// What a client or a replica has to know to play by these rules: 1 for the classic game, 2 for the rest.
+    pub fn rules_version(&self) -> u8 {
+        let is_classic = self.ruleset == Ruleset::CLASSIC && !(self.no_shuffle || self.open_hands || self.must_call);
+        if is_classic { 1 } else { 2 }
+    }
 
     /// How many play.
     pub const fn seats(&self) -> Seats {
@@ -80,6 +91,9 @@ impl Default for HouseRules {
             doubling: false,
             stake: 1,
             cap: None,
+            no_shuffle: false,
+            open_hands: false,
+            must_call: false,
         }
     }
 }

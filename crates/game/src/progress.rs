@@ -1,8 +1,9 @@
-use ddz_rules::{BySeat, Outcome, Play, Ranks, Seat};
+use ddz_rules::{BySeat, NotACombination, Outcome, Play, Rank, Ranks, Seat, Selection, Wilds};
 
 use crate::action::{Action, Illegal, Move};
 use crate::auction::Auction;
 use crate::house_rules::HouseRules;
+use crate::open_hand::Opening;
 use crate::phase::Phase;
 
 pub(crate) const DOUBLES: [u8; 3] = [1, 2, 4];
@@ -18,6 +19,7 @@ pub struct Progress {
     to_beat: Option<(Seat, Play)>,
     played: BySeat<Ranks>,
     plays: BySeat<u8>,
+    opened: BySeat<Option<Opening>>,
     bombs: u8,
     bomb_doublings: u8,
 }
@@ -27,19 +29,20 @@ impl Progress {
         let seats = rules.seats();
         Self {
             rules,
-            auction: Auction::new(rules.bidding, seats, first),
+            auction: Auction::new(rules, first),
             landlord: None,
             doubles: BySeat::filled(seats, (!rules.doubling).then_some(1)),
             turn: first,
             to_beat: None,
             played: BySeat::filled(seats, Ranks::EMPTY),
             plays: BySeat::filled(seats, 0),
+            opened: BySeat::filled(seats, None),
             bombs: 0,
             bomb_doublings: 0,
         }
     }
 
-    /// The rules of the table.
+    /// The rules of the table. Their ruleset knows the wild ranks that have been shown.
     pub fn rules(&self) -> HouseRules {
         self.rules
     }
@@ -128,14 +131,44 @@ impl Progress {
         u64::from(self.rules.stake) * u64::from(self.auction.bid().max(1))
     }
 
-    /// The shared multiplier so far, from robs and bombs.
-    pub fn multiplier(&self) -> i64 {
-        2_i64.saturating_pow(u32::from(self.auction.robs()) + u32::from(self.bomb_doublings))
+    /// How many times bombs have doubled the score so far.
+    pub fn bomb_doublings(&self) -> u8 {
+        self.bomb_doublings
     }
 
-    /// Who has run out of cards.
+    /// When each seat opened its hand, if it has.
+    pub fn opened(&self) -> BySeat<Option<Opening>> {
+        self.opened
+    }
+
+    fn open_factor(&self) -> u8 {
+        self.opened.values().flatten().max().map_or(1, |opening| opening.factor())
+    }
+
+    /// 让牌: the farmer wins on holding no more cards than this.
+    pub fn handicap(&self) -> u8 {
+        if self.rules.ruleset.has_handicap() { self.auction.robs() } else { 0 }
+    }
+
+    /// Whether a seat that holds `hand` may not decline, should it be its turn.
+    pub fn must_call(&self, hand: Ranks) -> bool {
+        self.rules.must_call && self.landlord.is_none() && self.auction.leader().is_none() && {
+            let deck = self.rules.ruleset.deck().ranks();
+            let has_every = |rank| hand.count(rank) == deck.count(rank);
+            has_every(Rank::TWO) || has_every(Rank::SMALL_JOKER) && has_every(Rank::BIG_JOKER)
+        }
+    }
+
+    /// The shared multiplier so far, from robs, bombs and open hands.
+    pub fn multiplier(&self) -> i64 {
+        let doublings = u32::from(self.auction.robs()) + u32::from(self.bomb_doublings);
+        2_i64.saturating_pow(doublings).saturating_mul(self.open_factor().into())
+    }
+
+    /// Who has run out of cards, or has no more than the handicap allows.
     pub fn winner(&self) -> Option<Seat> {
-        self.to_beat.map(|(seat, _)| seat).filter(|&seat| self.cards_left(seat) == 0)
+        let may_keep = |seat| if self.landlord == Some(seat) { 0 } else { usize::from(self.handicap()) };
+        self.to_beat.map(|(seat, _)| seat).filter(|&seat| self.cards_left(seat) <= may_keep(seat))
     }
 
     /// What decides the score, once the game is over.
@@ -147,6 +180,7 @@ impl Progress {
             base: self.base(),
             robs: self.auction.robs().into(),
             bombs: self.bomb_doublings.into(),
+            open_factor: self.open_factor(),
             spring: if landlord_won { farmers_silent } else { self.plays[landlord] == 1 },
             cap: self.rules.cap.map(u64::from),
             landlord,
@@ -166,6 +200,15 @@ impl Progress {
         }
     }
 
+    /// Judges a request from a seat that holds `hand` and the cards named, and gives it with their reading.
+    pub(crate) fn judge(&self, seat: Seat, hand: Ranks, request: Action<Selection>) -> Result<Action, Illegal> {
+        let to_beat = self.to_beat.map(|(_, last)| last.combination());
+        let action = request.try_map(|selection| self.rules.ruleset.choose(selection, to_beat))?;
+        self.check(Move { seat, action })?;
+        let declines = matches!(action, Action::Bid(0) | Action::Rob(false));
+        if declines && self.must_call(hand) { Err(Illegal::MustCall) } else { Ok(action) }
+    }
+
     /// Checks all but whether the seat holds the cards.
     pub(crate) fn check(&self, Move { seat, action }: Move) -> Result<(), Illegal> {
         self.check_turn(seat, &action)?;
@@ -173,10 +216,10 @@ impl Progress {
             (Action::Bid(_) | Action::Rob(_), _) => self.auction.check(action),
             (Action::Double(factor), _) if !DOUBLES.contains(&factor) => Err(Illegal::BadDouble),
             (Action::Pass, None) => Err(Illegal::MustLead),
-            (Action::Play(play), last) => {
-                self.rules.ruleset.check(play)?;
-                Ok(last.map_or(Ok(()), |(_, last)| play.combination().check_beats(last.combination()))?)
+            (Action::Play(play), _) if !self.rules.ruleset.allows(play.combination().kind()) => {
+                Err(NotACombination::Banned(play.combination().kind()).into())
             }
+            (Action::Play(play), Some((_, last))) => Ok(play.combination().check_beats(last.combination())?),
             _ => Ok(()),
         }
     }
@@ -203,6 +246,19 @@ impl Progress {
 
     pub(crate) fn crown(&mut self, landlord: Seat) {
         (self.landlord, self.turn) = (Some(landlord), landlord);
+    }
+
+    pub(crate) fn show(&mut self, wilds: Wilds) {
+        self.rules.ruleset = self.rules.ruleset.with_wilds(wilds);
+    }
+
+    /// How many wild ranks are known by now. The last is shown only once there is a landlord.
+    pub(crate) fn wilds_due(&self) -> usize {
+        self.rules.ruleset.wild_ranks().saturating_sub(self.landlord.is_none().into())
+    }
+
+    pub(crate) fn open(&mut self, seat: Seat, opening: Opening) {
+        self.opened[seat] = self.opened[seat].max(Some(opening));
     }
 
     /// Replaces the factors chosen so far with 1, where `hidden` says so and some are still to come.

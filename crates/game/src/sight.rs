@@ -1,6 +1,7 @@
 use ddz_rules::{Cards, Played, Ranks};
 
 use crate::action::Move;
+use crate::open_hand::OpenHand;
 use crate::progress::Progress;
 
 /// A game with everything removed that one viewer may not know.
@@ -15,6 +16,8 @@ pub struct Sight {
     pub moves: Vec<Move<Played>>,
     /// The cards on the table. Empty when the next seat leads.
     pub to_beat: Cards,
+    /// The hands that are shown to all, in seat order.
+    pub open_hands: Vec<OpenHand<Cards>>,
     /// Where the game stands.
     pub progress: Progress,
 }

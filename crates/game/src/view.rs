@@ -1,8 +1,9 @@
-use ddz_rules::{Play, Played, Ranks, Seat, Selection};
+use ddz_rules::{Cards, Play, Played, Ranks, Seat, Selection};
 use thiserror::Error;
 
 use crate::action::{Action, Illegal, Move};
-use crate::house_rules::{Bidding, HouseRules};
+use crate::house_rules::HouseRules;
+use crate::open_hand::OpenHand;
 use crate::phase::Phase;
 use crate::progress::{DOUBLES, Progress};
 use crate::sight::Sight;
@@ -14,13 +15,14 @@ pub struct View {
     hand: Ranks,
     kitty: Ranks,
     moves: Vec<Move>,
+    open_hands: Vec<OpenHand<Ranks>>,
     progress: Progress,
 }
 
 /// A view as an outside caller states it, not yet checked.
 #[derive(Clone, Debug)]
 pub struct Claim {
-    /// The rules of the table.
+    /// The rules of the table, with the wild ranks that have been shown.
     pub rules: HouseRules,
     /// Whose view it is.
     pub seat: Seat,
@@ -34,6 +36,8 @@ pub struct Claim {
     pub kitty: Ranks,
     /// The moves of this deal. A finished auction, and finished doubling, may be left out.
     pub moves: Vec<Move>,
+    /// The hands that are shown to all.
+    pub open_hands: Vec<OpenHand<Ranks>>,
 }
 
 /// Why no game could reach a claimed view.
@@ -60,15 +64,24 @@ pub enum Unreachable {
     /// The view or its landlord has a seat that the ruleset does not.
     #[error("this game has no seat {0}")]
     Seat(Seat),
+    /// Too many or too few wild ranks are known.
+    #[error("at this stage the view must give {0} wild ranks")]
+    Wilds(usize),
+    /// An open hand that the rules or the cards do not allow.
+    #[error("the open hand of seat {0} does not fit the options, the moves or the other cards")]
+    OpenHand(Seat),
 }
 
 impl View {
     pub(crate) fn of(seat: Seat, sight: &Sight) -> Self {
+        let without_suits =
+            |&OpenHand { seat, cards, opening }: &OpenHand<Cards>| OpenHand { seat, cards: cards.ranks(), opening };
         Self {
             seat,
             hand: sight.hand.ranks(),
             kitty: sight.kitty.ranks(),
             moves: sight.moves.iter().map(|made| made.map(Played::play)).collect(),
+            open_hands: sight.open_hands.iter().map(without_suits).collect(),
             progress: sight.progress,
         }
     }
@@ -93,6 +106,11 @@ impl View {
         &self.moves
     }
 
+    /// The hands that are shown to all, in seat order.
+    pub fn open_hands(&self) -> &[OpenHand<Ranks>] {
+        &self.open_hands
+    }
+
     /// Where the game stands.
     pub fn progress(&self) -> &Progress {
         &self.progress
@@ -107,7 +125,7 @@ impl View {
     pub fn legal_actions(&self) -> Vec<Action> {
         match self.progress.phase() {
             _ if !self.progress.may_act(self.seat) => Vec::new(),
-            Phase::Bidding => self.progress.auction().choices(),
+            Phase::Bidding => self.bids().collect(),
             Phase::Doubling => DOUBLES.map(Action::Double).into(),
             Phase::Playing | Phase::Over => {
                 let to_beat = self.progress.to_beat().map(|(_, play)| play.combination());
@@ -119,13 +137,19 @@ impl View {
         }
     }
 
-    /// What the seat does when its clock runs out: decline, keep ×1, pass, or lead its lowest single.
+    fn bids(&self) -> impl Iterator<Item = Action> {
+        self.progress.auction().choices().into_iter().skip(self.progress.must_call(self.hand).into())
+    }
+
+    /// What the seat does when its clock runs out: bid the least that it may, keep ×1, pass, or lead its lowest single.
     pub fn timeout_action(&self) -> Action {
         match (self.progress.phase(), self.progress.to_beat(), self.hand.lowest()) {
-            (Phase::Bidding, ..) if self.progress.rules().bidding == Bidding::Rob => Action::Rob(false),
-            (Phase::Bidding, ..) => Action::Bid(0),
+            (Phase::Bidding, ..) => self.bids().next().unwrap_or(Action::Bid(0)),
             (Phase::Doubling, ..) => Action::Double(1),
-            (_, None, Some(lowest)) => Action::Play(Play::single(lowest)),
+            (_, None, Some(lowest)) => {
+                let single = Play::single(lowest);
+                Action::Play(self.progress.rules().ruleset.classify(single.ranks()).unwrap_or(single))
+            }
             _ => Action::Pass,
         }
     }
@@ -133,12 +157,10 @@ impl View {
     /// Judges a request from this seat, by ranks alone.
     pub fn check(&self, request: Action<Selection>) -> Result<Action, Illegal> {
         self.progress.check_turn(self.seat, &request)?;
-        let action = request.try_map(|selection| {
+        if let Action::Play(selection) = request {
             selection.check_within(self.hand.into())?;
-            Ok::<_, Illegal>(self.progress.rules().ruleset.classify(selection.ranks())?)
-        })?;
-        self.progress.check(Move { seat: self.seat, action })?;
-        Ok(action)
+        }
+        self.progress.judge(self.seat, self.hand, request)
     }
 }
 
@@ -146,15 +168,30 @@ impl TryFrom<Claim> for View {
     type Error = Unreachable;
 
     fn try_from(claim: Claim) -> Result<Self, Unreachable> {
-        let progress = replay(&claim)?;
+        let mut progress = replay(&claim)?;
         if progress.phase() != claim.phase {
             return Err(Unreachable::Phase(progress.phase()));
         }
-        let Claim { seat, hand, kitty, moves, .. } = claim;
+        if claim.rules.ruleset.wilds().len() != progress.wilds_due() {
+            return Err(Unreachable::Wilds(progress.wilds_due()));
+        }
+        let Claim { seat, hand, kitty, moves, open_hands, .. } = claim;
         if hand.len() != progress.cards_left(seat) {
             return Err(Unreachable::HandSize(progress.cards_left(seat)));
         }
-        let view = Self { seat, hand, kitty, moves, progress };
+        let mut unseen = progress.unseen(hand);
+        for open in &open_hands {
+            let fits = progress.rules().open_hands
+                && progress.opened().get(open.seat) == Some(&None)
+                && open.cards.len() == progress.cards_left(open.seat)
+                && if open.seat == seat { open.cards == hand } else { unseen.contains(open.cards) };
+            if !fits {
+                return Err(Unreachable::OpenHand(open.seat));
+            }
+            unseen -= if open.seat == seat { Ranks::EMPTY } else { open.cards };
+            progress.open(open.seat, open.opening);
+        }
+        let view = Self { seat, hand, kitty, moves, open_hands, progress };
         let kitty_size = progress.landlord().map_or(0, |_| progress.rules().kitty_size());
         let landlord_could_hold_kitty = progress.landlord().is_none_or(|landlord| {
             let unplayed = kitty.saturating_sub(progress.played(landlord));

@@ -146,6 +146,7 @@ fn a_view_that_no_game_reaches_is_refused() {
 fn claim(view: &View) -> Claim {
     let progress = view.progress();
     Claim {
+        open_hands: Vec::new(),
         rules: progress.rules(),
         seat: view.seat(),
         phase: progress.phase(),

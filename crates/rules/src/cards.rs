@@ -1,5 +1,5 @@
 use std::fmt::{self, Write};
-use std::ops::{BitOr, Sub};
+use std::ops::{Add, BitOr, Sub};
 
 use crate::rank::Rank;
 use crate::ranks::{ONES, Ranks};
@@ -55,52 +55,85 @@ impl fmt::Display for Card {
     }
 }
 
-/// A set of exact cards.
+/// Exact cards of up to two decks, so each is here once, twice or not at all.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Cards(u64);
+pub struct Cards {
+    /// One bit for each card that is here, at `4 × rank + suit`.
+    once: u64,
+    /// The same for those that are here twice.
+    twice: u64,
+}
 
 impl Cards {
     /// No cards.
-    pub const EMPTY: Self = Self(0);
+    pub const EMPTY: Self = Self { once: 0, twice: 0 };
     /// All 54 cards.
-    pub const DECK: Self = Self(0x011f_ffff_ffff_ffff);
+    pub const DECK: Self = Self { once: 0x011f_ffff_ffff_ffff, twice: 0 };
+    /// All 54 cards, twice.
+    pub const TWO_DECKS: Self = Self { twice: Self::DECK.once, ..Self::DECK };
 
-    /// One bit for each card, at `4 × rank + suit`. Stored games hold this number, so it never changes.
+    /// One bit for each card that is here, at `4 × rank + suit`. Stored games hold this number, so it never changes.
     pub const fn bits(self) -> u64 {
-        self.0
+        self.once
     }
 
-    /// The inverse of [`Cards::bits`], if every bit stands for a card.
+    /// The same for the cards that are here twice.
+    pub const fn twice_bits(self) -> u64 {
+        self.twice
+    }
+
+    /// The inverse of [`Cards::bits`] for cards of one deck, if every bit stands for a card.
     pub const fn from_bits(bits: u64) -> Option<Self> {
-        if Self::DECK.contains(Self(bits)) { Some(Self(bits)) } else { None }
+        Self::from_both_bits(bits, 0)
+    }
+
+    /// The inverse of [`Cards::bits`] and [`Cards::twice_bits`] together.
+    pub const fn from_both_bits(once: u64, twice: u64) -> Option<Self> {
+        if once & !Self::DECK.once == 0 && twice & !once == 0 { Some(Self { once, twice }) } else { None }
+    }
+
+    pub(crate) const fn from_valid_bits(once: u64, twice: u64) -> Self {
+        Self { once, twice }
+    }
+
+    /// The cards from `lowest` up.
+    pub(crate) const fn at_or_above(self, lowest: Rank) -> Self {
+        let kept = u64::MAX << (4 * lowest.index());
+        Self { once: self.once & kept, twice: self.twice & kept }
     }
 
     /// How many cards there are.
     pub const fn len(self) -> usize {
-        self.0.count_ones() as usize
+        self.ranks().len()
     }
 
     /// Whether there are no cards.
     pub const fn is_empty(self) -> bool {
-        self.0 == 0
+        self.once == 0
     }
 
-    /// Whether every card of `other` is here too.
+    /// Whether every card of `other` is here too, as many times.
     pub const fn contains(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
+        other.once & !self.once | other.twice & !self.twice == 0
     }
 
     /// The same cards without their suits.
+    #[inline]
     pub const fn ranks(self) -> Ranks {
-        Ranks((self.0 & ONES) + (self.0 >> 1 & ONES) + (self.0 >> 2 & ONES) + (self.0 >> 3 & ONES))
+        const fn counts(bits: u64) -> u64 {
+            (bits & ONES) + (bits >> 1 & ONES) + (bits >> 2 & ONES) + (bits >> 3 & ONES)
+        }
+        Ranks(counts(self.once) + if self.twice == 0 { 0 } else { counts(self.twice) })
     }
 
     /// The cards from low to high.
     pub fn iter(self) -> impl Iterator<Item = Card> + Clone {
-        let mut left = self.0;
+        let Self { mut once, mut twice } = self;
         std::iter::from_fn(move || {
-            let card = (left != 0).then(|| Card(left.trailing_zeros() as u8))?;
-            left &= left - 1;
+            let card = (once != 0).then(|| Card(once.trailing_zeros() as u8))?;
+            let lowest = 1 << card.0;
+            once ^= lowest & !twice;
+            twice &= !lowest;
             Some(card)
         })
     }
@@ -118,43 +151,40 @@ impl Cards {
 
 impl From<Card> for Cards {
     fn from(card: Card) -> Self {
-        Self(1 << card.0)
-    }
-}
-
-impl TryFrom<u64> for Cards {
-    type Error = &'static str;
-
-    fn try_from(bits: u64) -> Result<Self, Self::Error> {
-        Self::from_bits(bits).ok_or("not cards of one deck")
-    }
-}
-
-impl From<Cards> for u64 {
-    fn from(cards: Cards) -> Self {
-        cards.bits()
+        Self { once: 1 << card.0, twice: 0 }
     }
 }
 
 impl FromIterator<Card> for Cards {
     fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Self {
-        cards.into_iter().fold(Self::EMPTY, |set, card| set | card.into())
+        cards.into_iter().fold(Self::EMPTY, |sum, card| sum + card.into())
     }
 }
 
+/// The cards of both together. A third copy of a card is dropped.
+impl Add for Cards {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { once: self.once | other.once, twice: self.twice | other.twice | self.once & other.once }
+    }
+}
+
+/// Each card as many times as the one that has more of it. With one deck, that is the union.
 impl BitOr for Cards {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self { once: self.once | other.once, twice: self.twice | other.twice }
     }
 }
 
+/// The cards that `other` does not account for.
 impl Sub for Cards {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+        Self { once: self.once & !other.once | self.twice & !other.twice, twice: self.twice & !other.once }
     }
 }
 

@@ -3,8 +3,9 @@ use std::fmt;
 use thiserror::Error;
 
 use crate::rank::Rank;
+use crate::ranks::{ONES, Ranks};
 
-/// The 14 kinds of play.
+/// The kinds of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     /// `5`
@@ -33,8 +34,21 @@ pub enum Kind {
     FourWithPairs,
     /// `7777`
     Bomb,
-    /// `BR`
+    /// `BR`, or `BBRR` with two decks
     Rocket,
+    /// `33334444`, where the rules allow chains
+    ChainedBomb,
+}
+
+/// What a bomb is made of in a game with wild cards, from the weakest up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Tier {
+    /// Plain and wild cards.
+    Soft = 1,
+    /// No wild cards.
+    Hard,
+    /// Wild cards alone.
+    Pure,
 }
 
 /// How a kind is built: a body of consecutive ranks, and kickers for each of them.
@@ -54,11 +68,16 @@ impl Shape {
     pub const fn cards_per_rank(self) -> u8 {
         self.width + self.kickers_per_rank * self.kicker_width
     }
+
+    /// The same shape, with runs as long as `most_cards` and the ranks from 3 to A allow.
+    pub fn for_hands_of(self, most_cards: u8) -> Self {
+        if self.longest == 1 { self } else { Self { longest: (most_cards / self.cards_per_rank()).min(12), ..self } }
+    }
 }
 
 impl Kind {
-    /// Every kind, in the order of declaration.
-    pub const ALL: [Self; 14] = [
+    /// The kinds of the classic game, in the order of declaration.
+    pub const CLASSIC: [Self; 14] = [
         Self::Single,
         Self::Pair,
         Self::Triple,
@@ -75,10 +94,15 @@ impl Kind {
         Self::Rocket,
     ];
 
-    /// Whether this is a bomb or the rocket: it beats other kinds and doubles the score.
+    /// Every kind, in the order of declaration.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::CLASSIC.into_iter().chain([Self::ChainedBomb])
+    }
+
+    /// Whether this is a bomb, a chain of them or the rocket: it beats other kinds.
     #[inline]
     pub const fn is_bomb(self) -> bool {
-        matches!(self, Self::Bomb | Self::Rocket)
+        matches!(self, Self::Bomb | Self::Rocket | Self::ChainedBomb)
     }
 
     #[inline]
@@ -98,6 +122,7 @@ impl Kind {
             Self::FourWithSingles => (4, 1, 1, 2, 1),
             Self::FourWithPairs => (4, 1, 1, 2, 2),
             Self::Bomb => (4, 1, 1, 0, 0),
+            Self::ChainedBomb => (4, 2, 5, 0, 0),
         };
         Shape { width, shortest, longest, kickers_per_rank, kicker_width }
     }
@@ -120,6 +145,7 @@ impl fmt::Display for Kind {
             Self::FourWithPairs => "four with two pairs",
             Self::Bomb => "bomb",
             Self::Rocket => "rocket",
+            Self::ChainedBomb => "chained bomb",
         })
     }
 }
@@ -130,6 +156,8 @@ pub struct Combination {
     pub(crate) kind: Kind,
     pub(crate) rank: Rank,
     pub(crate) length: u8,
+    /// Orders bombs before their rank does: the cards beyond four, and below them two bits for the tier.
+    grade: u8,
 }
 
 /// Why one combination does not beat another.
@@ -162,10 +190,58 @@ pub enum Mismatch {
         /// The rank to exceed.
         rank: Rank,
     },
+    /// A bomb that is smaller, or of a lower tier.
+    #[error("bombs go by size, then soft, hard and pure, then rank; play a stronger one, or pass")]
+    WeakerBomb,
+}
+
+/// One card of each of `length` ranks from `first` up.
+#[inline]
+pub(crate) const fn run(first: Rank, length: u8) -> u64 {
+    (ONES & ((1 << (4 * length)) - 1)) << (4 * first.index())
 }
 
 impl Combination {
-    pub(crate) const ROCKET: Self = Self { kind: Kind::Rocket, rank: Rank::SMALL_JOKER, length: 1 };
+    pub(crate) const ROCKET: Self = Self::new(Kind::Rocket, Rank::SMALL_JOKER, 1);
+
+    #[inline]
+    pub(crate) const fn new(kind: Kind, rank: Rank, length: u8) -> Self {
+        Self { kind, rank, length, grade: 0 }
+    }
+
+    /// A bomb of `size` cards, from 4 up.
+    pub(crate) fn bomb(rank: Rank, size: u8, tier: Option<Tier>) -> Self {
+        Self { kind: Kind::Bomb, rank, length: 1, grade: (size - 4) << 2 | tier.map_or(0, |tier| tier as u8) }
+    }
+
+    /// Each combination of that shape, by rising length and then rank. Its body need not exist in any deck.
+    pub(crate) fn every(kind: Kind, shape: Shape) -> impl DoubleEndedIterator<Item = Self> {
+        (shape.shortest..=shape.longest).flat_map(move |length| {
+            let starts = if length == 1 { Rank::COUNT } else { Rank::TWO.index() + 1 - usize::from(length) };
+            (0..starts as u32).map(move |index| Self::new(kind, Rank::at(index), length))
+        })
+    }
+
+    /// The cards without the kickers. It is not for the rocket.
+    #[inline]
+    pub(crate) const fn body(self) -> Ranks {
+        Ranks(run(self.rank, self.length) * (self.kind.shape().width + (self.grade >> 2)) as u64)
+    }
+
+    /// How many kickers go with the body.
+    pub(crate) const fn kickers(self) -> u8 {
+        self.length * self.kind.shape().kickers_per_rank
+    }
+
+    /// How many cards a bomb has. `None` for every other kind.
+    pub fn bomb_size(self) -> Option<u8> {
+        (self.kind == Kind::Bomb).then_some(4 + (self.grade >> 2))
+    }
+
+    /// What a bomb is made of, in a game with wild cards.
+    pub const fn tier(self) -> Option<Tier> {
+        [None, Some(Tier::Soft), Some(Tier::Hard), Some(Tier::Pure)][(self.grade & 3) as usize]
+    }
 
     /// The kind.
     #[inline]
@@ -197,7 +273,12 @@ impl Combination {
         if other.kind == Kind::Rocket {
             Err(Mismatch::Rocket)
         } else if self.kind != other.kind {
-            if self.kind.is_bomb() { Ok(()) } else { Err(Mismatch::Kind { played: self.kind, needed: other.kind }) }
+            let wins = self.kind.is_bomb() && (self.kind, other.kind) != (Kind::Bomb, Kind::ChainedBomb);
+            if wins { Ok(()) } else { Err(Mismatch::Kind { played: self.kind, needed: other.kind }) }
+        } else if self.grade != other.grade {
+            if self.grade > other.grade { Ok(()) } else { Err(Mismatch::WeakerBomb) }
+        } else if self.length > other.length && self.kind == Kind::ChainedBomb {
+            Ok(())
         } else if self.length != other.length {
             Err(Mismatch::Length { kind: other.kind, needed: other.length })
         } else if self.rank <= other.rank {

@@ -1,5 +1,7 @@
-use crate::combination::{Combination, Kind};
-use crate::play::{Play, run};
+//! Lists the plays of the classic game. Bots search with it, so it is the fast path.
+
+use crate::combination::{Combination, Kind, run};
+use crate::play::Play;
 use crate::rank::Rank;
 use crate::ranks::{ONES, RUN_RANKS, Ranks};
 
@@ -38,7 +40,7 @@ pub fn for_each_play(hand: Ranks, to_beat: Option<Combination>, mut visit: impl 
             }
         }
         Some(Combination { kind: Kind::Rocket, .. }) => return,
-        Some(Combination { kind, rank, length }) => {
+        Some(Combination { kind, rank, length, .. }) => {
             let higher = ONES << (4 * (rank.index() + 1));
             match kind {
                 Kind::Single => visit_kind(hand, Kind::Single, 1, higher, visit),
@@ -77,23 +79,24 @@ fn visit_kind(hand: Ranks, kind: Kind, length: u8, allowed_starts: u64, visit: &
     let starts = (1..length).fold(allowed_starts & usable, |starts, step| starts & usable >> (4 * step));
     for rank in Ranks(starts).distinct() {
         let body_ranks = run(rank, length);
-        let body =
-            Play { ranks: Ranks(body_ranks * u64::from(shape.width)), combination: Combination { kind, rank, length } };
+        let body = Play::new(Ranks(body_ranks * u64::from(shape.width)), Combination::new(kind, rank, length));
         if shape.kicker_width == 0 {
             visit(body);
             continue;
         }
         let spare = Ranks(hand.0 & !(body_ranks * 0xf));
-        let pool = if shape.kicker_width == 1 {
-            let neighbours = (body_ranks << 4 | body_ranks >> 4) & RUN_RANKS;
-            let no_fours = spare - spare.at_least(4);
-            no_fours - Ranks(no_fours.at_least(3).0 & neighbours)
-        } else {
-            spare.at_least(2)
-        };
+        let pool = if shape.kicker_width == 1 { single_kickers(spare, body_ranks) } else { spare.at_least(2) };
         add_kickers(body, pool, shape.kicker_width, length * shape.kickers_per_rank, visit);
     }
     starts != 0
+}
+
+/// The cards of `spare` that may be single kickers together: no four of a rank, and no triple that extends the body.
+#[inline(always)]
+pub(crate) fn single_kickers(spare: Ranks, body_ranks: u64) -> Ranks {
+    let neighbours = (body_ranks << 4 | body_ranks >> 4) & RUN_RANKS;
+    let no_fours = spare - spare.at_least(4);
+    no_fours - Ranks(no_fours.at_least(3).0 & neighbours)
 }
 
 /// Completes `play` in every way that takes `wanted` kickers of `width` cards from `pool`.

@@ -5,12 +5,14 @@ use crate::rank::Rank;
 
 /// The lowest bit of each rank's four.
 pub(crate) const ONES: u64 = 0x0111_1111_1111_1111;
-/// The same for the ranks that may join a run, `3` to `A`.
+/// The highest bit of each rank's four.
+const EIGHTS: u64 = ONES * 8;
+/// The lowest bit for the ranks that may join a run, `3` to `A`.
 pub(crate) const RUN_RANKS: u64 = 0x0000_1111_1111_1111;
 
 /// Cards without their suits: a count for each rank, four bits apiece.
 ///
-/// Sums must stay within one deck, and differences must not go below zero.
+/// A count must stay from 0 to 15. Two decks hold 8 of a rank, and wild cards can stand for 12.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Ranks(pub(crate) u64);
 
@@ -40,6 +42,11 @@ impl Ranks {
         if bits & !(ONES * 7) == 0 && Self::DECK.contains(Self(bits)) { Some(Self(bits)) } else { None }
     }
 
+    /// The inverse of [`Ranks::bits`], whatever the counts.
+    pub const fn from_counts(bits: u64) -> Option<Self> {
+        if bits & !(ONES * 15) == 0 { Some(Self(bits)) } else { None }
+    }
+
     /// How many cards of `rank` there are.
     #[inline]
     pub const fn count(self, rank: Rank) -> u8 {
@@ -63,24 +70,43 @@ impl Ranks {
     /// Whether every card of `other` is here too.
     #[inline]
     pub const fn contains(self, other: Self) -> bool {
-        // A rank's spare top bit is borrowed exactly when `other` has more of it.
-        (self.0 | (ONES * 8)).wrapping_sub(other.0) & (ONES * 8) == ONES * 8
+        self.covers(other) == EIGHTS
     }
 
     /// The cards here that `other` does not account for.
     #[inline]
     pub const fn saturating_sub(self, other: Self) -> Self {
-        let difference = (self.0 | (ONES * 8)) - other.0;
-        Self(difference & ((difference >> 3 & ONES) * 7))
+        let covered = (self.covers(other) >> 3) * 15;
+        Self((self.0 & covered) - (other.0 & covered))
     }
 
-    /// One card of each rank that is here at least `count` times, for a `count` of 1 to 4.
+    /// The top bit of each rank of which there are at least as many here as in `other`.
+    #[inline]
+    const fn covers(self, other: Self) -> u64 {
+        // Where the top bits are equal the low three decide: they borrow exactly when `other` has more.
+        let low = (self.0 | EIGHTS) - (other.0 & !EIGHTS);
+        (self.0 & !other.0 | !(self.0 ^ other.0) & low) & EIGHTS
+    }
+
+    /// The cards here whose rank is not in `other` at all.
+    #[inline]
+    pub const fn without_ranks_of(self, other: Self) -> Self {
+        Self(self.0 & !(other.present() * 15))
+    }
+
+    #[inline]
+    const fn present(self) -> u64 {
+        let folded = self.0 | self.0 >> 1;
+        (folded | folded >> 2) & ONES
+    }
+
+    /// One card of each rank that is here at least `count` times, for a `count` of 1 to 8 and cards of two decks.
     #[inline]
     pub const fn at_least(self, count: u8) -> Self {
         Self((self.0 + ONES * (8 - count as u64)) >> 3 & ONES)
     }
 
-    /// One card of each rank that is here exactly `count` times, for a `count` of 1 to 4.
+    /// One card of each rank that is here exactly `count` times, for a `count` of 1 to 7 and cards of two decks.
     #[inline]
     pub const fn exactly(self, count: u8) -> Self {
         Self(self.at_least(count).0 & !self.at_least(count + 1).0)
@@ -98,7 +124,7 @@ impl Ranks {
         if self.0 == 0 { None } else { Some(Rank::at(self.0.ilog2() / 4)) }
     }
 
-    /// Each rank that is here, once, from low to high.
+    /// Each rank that is here, once, from low to high, for cards of two decks.
     #[inline]
     pub fn distinct(self) -> impl Iterator<Item = Rank> + Clone {
         let mut left = self.at_least(1).0;
@@ -111,7 +137,7 @@ impl Ranks {
 
     /// The rank of each card, from low to high.
     pub fn iter(self) -> impl Iterator<Item = Rank> + Clone {
-        self.distinct().flat_map(move |rank| std::iter::repeat_n(rank, self.count(rank).into()))
+        Self(self.present()).distinct().flat_map(move |rank| std::iter::repeat_n(rank, self.count(rank).into()))
     }
 }
 
@@ -120,7 +146,7 @@ impl Add for Ranks {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        debug_assert!((Self::DECK - self).contains(other));
+        debug_assert!(Self(ONES * 15 - self.0).contains(other));
         Self(self.0 + other.0)
     }
 }
@@ -158,6 +184,15 @@ impl FromIterator<Rank> for Ranks {
 impl fmt::Display for Ranks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.iter().try_for_each(|rank| rank.fmt(f))
+    }
+}
+
+/// The same text as `to_string` gives, and faster, for replies that list many plays.
+impl From<Ranks> for String {
+    fn from(ranks: Ranks) -> Self {
+        let mut text = Self::with_capacity(ranks.len());
+        ranks.iter().for_each(|rank| text.push(rank.letter()));
+        text
     }
 }
 

@@ -1,84 +1,138 @@
 use crate::cards::Cards;
-use crate::combination::{Combination, Kind};
-use crate::generate::for_each_play;
-use crate::play::{NotACombination, Play};
-use crate::ranks::Ranks;
+use crate::combination::{Combination, Kind, Tier};
+use crate::notation::{self, BadCards};
+use crate::rank::Rank;
 use crate::seat::Seats;
+use crate::selection::Selection;
+use crate::two_decks;
+use crate::wilds::Wilds;
+
+/// The games that have a name, a queue and a rating of their own. `docs/variants.md` has their rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Variant {
+    /// Three seats and one deck.
+    #[default]
+    Classic,
+    /// 癞子: one rank is wild.
+    Wild,
+    /// 天地癞子: two ranks are wild.
+    TwoWild,
+    /// 二人: two seats, and no 3s or 4s.
+    TwoPlayer,
+    /// 四人两副: four seats and two decks.
+    FourPlayer,
+}
+
+impl Variant {
+    /// Every variant.
+    pub const ALL: [Self; 5] = [Self::Classic, Self::Wild, Self::TwoWild, Self::TwoPlayer, Self::FourPlayer];
+}
 
 /// Which game is played: its seats, cards, plays and multipliers.
 ///
-/// A variant states only how it differs from [`Ruleset::CLASSIC`]:
-///
 /// ```
-/// use ddz_rules::{Cards, Kind, Ruleset, Seats};
+/// use ddz_rules::{Kind, Ruleset, Wilds};
 ///
-/// let deck = Cards::DECK - Cards::DECK.pick("33334444".parse()?);
-/// let for_two = Ruleset::variant(1).dealing(deck, Seats::Two, 17, 3).without(Kind::FourWithPairs);
-/// assert!(for_two.classify("55556677".parse()?).is_err());
+/// let sevens = Wilds::new("7".parse::<ddz_rules::Ranks>()?.iter()).unwrap();
+/// let wild = Ruleset::WILD.with_wilds(sevens);
+/// let play = wild.choose(wild.parse("6677")?, None)?;
+/// assert_eq!((play.combination().kind(), play.reading().to_string()), (Kind::Bomb, "6666".into()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ruleset {
-    id: u8,
-    deck: Cards,
+    variant: Variant,
     seats: Seats,
+    pub(crate) two_decks: bool,
+    lowest_rank: Rank,
     hand_size: u8,
     kitty_size: u8,
-    /// One bit for each [`Kind`].
-    banned_kinds: u16,
-    bomb_doublings: u8,
-    rocket_doublings: u8,
+    /// How many ranks are wild, and those of them that are known.
+    wild_ranks: u8,
+    wilds: Wilds,
+    pub(crate) longest_bomb: u8,
+    /// A bomb of fewer cards leaves the score as it is.
+    shortest_scoring_bomb: u8,
+    handicap: bool,
+    chains: bool,
+    loose_kickers: bool,
 }
 
 impl Ruleset {
-    /// Three players and one deck, as `docs/rules.md` describes.
+    /// Three players and one deck, as `docs/rules.md` describes. The others state only how they differ.
     pub const CLASSIC: Self = Self {
-        id: 0,
-        deck: Cards::DECK,
+        variant: Variant::Classic,
         seats: Seats::Three,
+        two_decks: false,
+        lowest_rank: Rank::THREE,
         hand_size: 17,
         kitty_size: 3,
-        banned_kinds: 0,
-        bomb_doublings: 1,
-        rocket_doublings: 1,
+        wild_ranks: 0,
+        wilds: Wilds::NONE,
+        longest_bomb: 4,
+        shortest_scoring_bomb: 4,
+        handicap: false,
+        chains: false,
+        loose_kickers: false,
+    };
+    /// [`Variant::Wild`], before its rank is known.
+    pub const WILD: Self = Self { variant: Variant::Wild, wild_ranks: 1, ..Self::CLASSIC };
+    /// [`Variant::TwoWild`], before its ranks are known.
+    pub const TWO_WILD: Self = Self { variant: Variant::TwoWild, wild_ranks: 2, longest_bomb: 12, ..Self::CLASSIC };
+    /// [`Variant::TwoPlayer`].
+    pub const TWO_PLAYER: Self = Self {
+        variant: Variant::TwoPlayer,
+        seats: Seats::Two,
+        lowest_rank: Rank::at(2),
+        handicap: true,
+        ..Self::CLASSIC
+    };
+    /// [`Variant::FourPlayer`].
+    pub const FOUR_PLAYER: Self = Self {
+        variant: Variant::FourPlayer,
+        seats: Seats::Four,
+        two_decks: true,
+        hand_size: 25,
+        kitty_size: 8,
+        longest_bomb: 8,
+        shortest_scoring_bomb: 6,
+        ..Self::CLASSIC
     };
 
-    /// Every ruleset that a stored game can name. Once released, an entry never changes.
-    pub const ALL: &[Self] = &[Self::CLASSIC];
-
-    /// The classic rules under another id, to be changed by the methods below.
-    pub const fn variant(id: u8) -> Self {
-        Self { id, ..Self::CLASSIC }
+    /// The rules of `variant`, with no option.
+    pub const fn of(variant: Variant) -> Self {
+        match variant {
+            Variant::Classic => Self::CLASSIC,
+            Variant::Wild => Self::WILD,
+            Variant::TwoWild => Self::TWO_WILD,
+            Variant::TwoPlayer => Self::TWO_PLAYER,
+            Variant::FourPlayer => Self::FOUR_PLAYER,
+        }
     }
 
-    /// Deals `hand_size` cards of `deck` to each seat, and a kitty. Any other cards stay unseen.
-    ///
-    /// Panics if a hand is empty or the deck is too small. In a constant, that stops the build.
-    pub const fn dealing(self, deck: Cards, seats: Seats, hand_size: u8, kitty_size: u8) -> Self {
-        assert!(hand_size > 0, "a hand needs cards");
-        assert!(seats.count() * hand_size as usize + kitty_size as usize <= deck.len(), "the deck is too small");
-        Self { deck, seats, hand_size, kitty_size, ..self }
+    /// The same with consecutive bombs as one play (连炸). `None` with wild cards or two decks.
+    pub fn with_chains(self) -> Option<Self> {
+        self.takes_extra_plays().then_some(Self { chains: true, ..self })
     }
 
-    /// Bans a kind of play. Panics for singles, without which a hand could be left with no lead.
-    pub const fn without(self, kind: Kind) -> Self {
-        assert!(!matches!(kind, Kind::Single), "singles cannot be banned");
-        Self { banned_kinds: self.banned_kinds | 1 << kind as u16, ..self }
+    /// The same with any kickers on planes and fours. `None` with wild cards or two decks.
+    pub fn with_loose_kickers(self) -> Option<Self> {
+        self.takes_extra_plays().then_some(Self { loose_kickers: true, ..self })
     }
 
-    /// Sets how many times a bomb, and the rocket, double the score.
-    pub const fn with_doublings(self, bomb_doublings: u8, rocket_doublings: u8) -> Self {
-        Self { bomb_doublings, rocket_doublings, ..self }
+    fn takes_extra_plays(self) -> bool {
+        self.wild_ranks == 0 && !self.two_decks
     }
 
-    /// The number that stands for it in storage. Classic is 0.
-    pub const fn id(self) -> u32 {
-        self.id as u32
+    /// The same once those ranks are known to be wild. More than the game has are ignored.
+    pub fn with_wilds(self, wilds: Wilds) -> Self {
+        Self { wilds: wilds.first(self.wild_ranks()), ..self }
     }
 
-    /// The member of [`Ruleset::ALL`] with that id.
-    pub fn from_id(id: u32) -> Option<Self> {
-        Self::ALL.iter().copied().find(|ruleset| ruleset.id() == id)
+    /// The name of the game.
+    #[inline]
+    pub const fn variant(self) -> Variant {
+        self.variant
     }
 
     /// How many play.
@@ -87,10 +141,10 @@ impl Ruleset {
         self.seats
     }
 
-    /// The cards that are shuffled.
+    /// The cards that are shuffled. Any that the hands and the kitty leave over stay unseen.
     #[inline]
     pub const fn deck(self) -> Cards {
-        self.deck
+        (if self.two_decks { Cards::TWO_DECKS } else { Cards::DECK }).at_or_above(self.lowest_rank)
     }
 
     /// How many cards each seat is dealt.
@@ -105,49 +159,58 @@ impl Ruleset {
         self.kitty_size as usize
     }
 
+    /// How many ranks are wild in each deal.
+    #[inline]
+    pub const fn wild_ranks(self) -> usize {
+        self.wild_ranks as usize
+    }
+
+    /// The ranks that are known to be wild.
+    #[inline]
+    pub const fn wilds(self) -> Wilds {
+        self.wilds
+    }
+
+    /// Whether the seats rob in turn, and each rob lets the farmer keep one more card (让牌).
+    #[inline]
+    pub const fn has_handicap(self) -> bool {
+        self.handicap
+    }
+
+    /// Whether consecutive bombs are one play.
+    #[inline]
+    pub const fn has_chains(self) -> bool {
+        self.chains
+    }
+
+    /// Whether planes and fours take any kickers.
+    #[inline]
+    pub const fn has_loose_kickers(self) -> bool {
+        self.loose_kickers
+    }
+
     /// Whether plays of `kind` may be made.
     #[inline]
-    pub const fn allows(self, kind: Kind) -> bool {
-        self.banned_kinds & 1 << kind as u16 == 0
+    pub fn allows(self, kind: Kind) -> bool {
+        match kind {
+            Kind::ChainedBomb => self.chains,
+            _ => !self.two_decks || kind.is_bomb() || two_decks::PLAIN_KINDS.contains(&kind),
+        }
     }
 
-    /// Reads cards as a play of this game.
-    #[inline]
-    pub fn classify(self, ranks: Ranks) -> Result<Play, NotACombination> {
-        let play = Play::classify(ranks)?;
-        self.check(play).map(|()| play)
-    }
-
-    /// Checks that this game has such a play.
-    #[inline]
-    pub fn check(self, play: Play) -> Result<(), NotACombination> {
-        let kind = play.combination().kind();
-        if self.allows(kind) { Ok(()) } else { Err(NotACombination::Banned(kind)) }
-    }
-
-    /// Every play of this game that `hand` can make on `to_beat`, or lead when that is `None`.
-    pub fn plays(self, hand: Ranks, to_beat: Option<Combination>) -> Vec<Play> {
-        let mut all = Vec::new();
-        self.for_each_play(hand, to_beat, |play| all.push(play));
-        all
-    }
-
-    /// Visits [`Ruleset::plays`] in order, without allocating.
-    #[inline]
-    pub fn for_each_play(self, hand: Ranks, to_beat: Option<Combination>, mut visit: impl FnMut(Play)) {
-        for_each_play(hand, to_beat, |play| {
-            if self.allows(play.combination().kind()) {
-                visit(play);
-            }
-        });
+    /// Reads cards of this game's deck, the way people type them.
+    pub fn parse(self, text: &str) -> Result<Selection, BadCards> {
+        notation::parse(text, self.deck(), self.deck().ranks())
     }
 
     /// How many times playing `combination` doubles the score.
     #[inline]
-    pub const fn doublings(self, combination: Combination) -> u8 {
-        match combination.kind() {
-            Kind::Bomb => self.bomb_doublings,
-            Kind::Rocket => self.rocket_doublings,
+    pub fn doublings(self, combination: Combination) -> u8 {
+        match (combination.kind(), combination.bomb_size()) {
+            (Kind::ChainedBomb, _) => combination.length() + 1,
+            (Kind::Bomb, Some(size)) if size < self.shortest_scoring_bomb => 0,
+            (Kind::Bomb, Some(4)) if combination.tier() == Some(Tier::Soft) => 1,
+            (Kind::Bomb | Kind::Rocket, _) => 1 + u8::from(self.wild_ranks > 0),
             _ => 0,
         }
     }

@@ -12,6 +12,8 @@ pub struct Outcome {
     pub robs: u32,
     /// How many times bombs and the rocket doubled the score. In the classic game, how many were played.
     pub bombs: u32,
+    /// What open hands multiply the score by; 1 if none was open.
+    pub open_factor: u8,
     /// Whether there was a spring or an anti-spring.
     pub spring: bool,
     /// The most that a farmer's multiplier can be.
@@ -46,7 +48,7 @@ impl Outcome {
 
     fn checked_score(&self) -> Option<Score> {
         let doublings = self.robs.checked_add(self.bombs)?.checked_add(self.spring.into())?;
-        let multiplier = 2_i64.checked_pow(doublings)?;
+        let multiplier = 2_i64.checked_pow(doublings)?.checked_mul(self.open_factor.into())?;
         let seats = self.doubles.seats();
         let mut deltas = BySeat::filled(seats, 0_i64);
         for farmer in seats.others(self.landlord) {

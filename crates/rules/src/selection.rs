@@ -1,6 +1,7 @@
 use thiserror::Error;
 
 use crate::cards::Cards;
+use crate::play::Play;
 use crate::ranks::Ranks;
 
 /// The part of a selection that a hand lacks, as text.
@@ -13,12 +14,24 @@ pub struct NotInHand(pub String);
 pub struct Selection {
     pub(crate) ranks: Ranks,
     pub(crate) exact: Cards,
+    /// Empty unless a reading was named.
+    pub(crate) stands_for: Ranks,
 }
 
 impl Selection {
     /// All the cards, without suits.
     pub const fn ranks(self) -> Ranks {
         self.ranks
+    }
+
+    /// The ranks that they were said to stand for, if a reading was named.
+    pub fn stands_for(self) -> Option<Ranks> {
+        Some(self.stands_for).filter(|ranks| !ranks.is_empty())
+    }
+
+    /// The same cards, with that reading named, or with none.
+    pub fn standing_for(self, stands_for: Option<Ranks>) -> Self {
+        Self { stands_for: stands_for.unwrap_or_default(), ..self }
     }
 
     /// The cards, if each was named exactly.
@@ -32,7 +45,7 @@ impl Selection {
             return Err(NotInHand((self.exact - hand).to_string()));
         }
         self.check_ranks(hand.ranks())?;
-        Ok(self.exact | (hand - self.exact).pick(self.ranks - self.exact.ranks()))
+        Ok(self.exact + (hand - self.exact).pick(self.ranks - self.exact.ranks()))
     }
 
     /// Checks that a hand, whose own suits may be partly unknown, can hold these cards.
@@ -51,12 +64,18 @@ impl Selection {
 
 impl From<Ranks> for Selection {
     fn from(ranks: Ranks) -> Self {
-        Self { ranks, exact: Cards::EMPTY }
+        Self { ranks, ..Self::default() }
     }
 }
 
 impl From<Cards> for Selection {
     fn from(cards: Cards) -> Self {
-        Self { ranks: cards.ranks(), exact: cards }
+        Self { ranks: cards.ranks(), exact: cards, stands_for: Ranks::EMPTY }
+    }
+}
+
+impl From<Play> for Selection {
+    fn from(play: Play) -> Self {
+        Self::from(play.ranks()).standing_for(play.stands_for())
     }
 }

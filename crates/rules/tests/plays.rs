@@ -31,7 +31,7 @@ fn parts(hand: Ranks) -> Vec<Ranks> {
 
 #[test]
 fn the_deck_has_27471_plays() {
-    let counts = Kind::ALL.map(|kind| all_plays().iter().filter(|play| play.combination().kind() == kind).count());
+    let counts = Kind::CLASSIC.map(|kind| all_plays().iter().filter(|play| play.combination().kind() == kind).count());
     assert_eq!(counts, [15, 13, 13, 182, 156, 36, 52, 45, 21_822, 2_939, 1_326, 858, 13, 1]);
 
     let row = |play: &Play| {
@@ -103,6 +103,7 @@ fn a_refusal_says_what_to_change() {
 #[test]
 fn scores_follow_the_rules() {
     let game = Outcome {
+        open_factor: 1,
         base: 2,
         robs: 0,
         bombs: 1,
@@ -156,7 +157,7 @@ proptest! {
         landlord in select(&Seat::ALL),
         doubles in proptest::array::uniform3(select(&[1_u8, 2, 4])),
     ) {
-        let outcome = Outcome { base, robs, bombs, spring, cap, landlord, landlord_won, doubles: BySeat(doubles) };
+        let outcome = Outcome { open_factor: 1, base, robs, bombs, spring, cap, landlord, landlord_won, doubles: BySeat(doubles) };
         let deltas = outcome.score().unwrap().deltas;
         prop_assert_eq!(deltas.values().sum::<i64>(), 0);
         prop_assert_eq!(deltas[landlord] > 0, landlord_won);

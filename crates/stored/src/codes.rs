@@ -1,7 +1,7 @@
 //! The stored number of each small choice. A number never changes its meaning; add new ones at the end.
 
-use ddz_game::{AllPass, Bidding, Corrupt};
-use ddz_rules::{Cards, Kind, Seat};
+use ddz_game::{AllPass, Bidding, Corrupt, Opening};
+use ddz_rules::{Cards, Kind, Seat, Tier, Variant};
 use ddz_table::{Actor, BotLevel, Trustee};
 
 use crate::error::Unreadable;
@@ -40,7 +40,10 @@ codes! {
     Kind, "a kind of play":
         Single = 0, Pair = 1, Triple = 2, TripleWithSingle = 3, TripleWithPair = 4, Straight = 5, PairStraight = 6,
         Plane = 7, PlaneWithSingles = 8, PlaneWithPairs = 9, FourWithSingles = 10, FourWithPairs = 11, Bomb = 12,
-        Rocket = 13;
+        Rocket = 13, ChainedBomb = 14;
+    Tier, "a tier of bomb": Soft = 0, Hard = 1, Pure = 2;
+    Variant, "a ruleset": Classic = 0, Wild = 1, TwoWild = 2, TwoPlayer = 3, FourPlayer = 4;
+    Opening, "a way to open a hand": WithLead = 0, BeforeDeal = 1;
 }
 
 /// Both formats store cards as one bit each.

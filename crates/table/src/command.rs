@@ -30,6 +30,8 @@ pub enum PlayerCommand {
     RemovePlayer(Seat),
     /// With entropy to get ready, and without to stop being so.
     Ready(Option<Arc<str>>),
+    /// Gets ready, with entropy, to play the next game with the hand shown to all.
+    ReadyWithOpenHand(Arc<str>),
     /// Hands the seat to a bot, or takes it back.
     Trustee(bool),
     /// Says a line.
@@ -40,6 +42,8 @@ pub enum PlayerCommand {
         action: Action<Selection>,
         /// The turn that it answers. With one, a repeat is accepted again and changes nothing.
         turn: Option<u64>,
+        /// Whether the landlord shows the hand to all with this first lead.
+        open: bool,
     },
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ddz_game::{Action, Game, Phase, Step, deal_seed};
+use ddz_game::{Action, Game, Opening, Phase, Step, deal_seed};
 use ddz_rules::{Seat, Selection};
 
 use crate::{Actor, Entry, Environment, Event, History, Millis, Table, TableError, TableKind, Who, settlement};
@@ -46,6 +46,15 @@ impl<'a> Draft<'a> {
         Ok(seq)
     }
 
+    /// Shows the seat's hand to all, ahead of `lead`.
+    pub fn open_with_lead(&mut self, seat: Seat, lead: Action<Selection>) -> Result<(), TableError> {
+        self.game()?.check(seat, lead)?;
+        if self.game()?.check_opening(seat)?.is_some() {
+            self.emit(Event::HandOpened(seat, Opening::WithLead))?;
+        }
+        Ok(())
+    }
+
     pub fn game(&self) -> Result<&Game, TableError> {
         self.table.game.as_ref().ok_or(TableError::NoGame)
     }
@@ -63,13 +72,29 @@ impl<'a> Draft<'a> {
     pub fn finish(mut self) -> Result<(Vec<Entry>, Table), TableError> {
         while let Some(event) = self.next_event()? {
             let settles = matches!(event, Event::Settled(_));
+            let (deals, crowns) = (matches!(event, Event::Dealt(_)), matches!(event, Event::LandlordChosen(_)));
             self.emit(event)?;
+            if (deals || crowns) && !self.game()?.wilds().is_empty() {
+                self.emit(Event::WildsShown(self.game()?.wilds()))?;
+            }
+            if deals {
+                self.show_open_hands()?;
+            }
             let room = &self.table.room;
             if settles && room.arrangement().is_none_or(|_| !room.is_finished()) {
                 self.commit_to_seed()?;
             }
         }
         Ok((self.entries, self.table))
+    }
+
+    fn show_open_hands(&mut self) -> Result<(), TableError> {
+        for seat in self.table.room.seats.seats().iter() {
+            if self.table.room.seats[seat].as_ref().is_some_and(|occupant| occupant.open) {
+                self.emit(Event::HandOpened(seat, Opening::BeforeDeal))?;
+            }
+        }
+        Ok(())
     }
 
     fn next_event(&self) -> Result<Option<Event>, TableError> {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use ddz_game::{Action, Deal, Seed, Shuffle};
-use ddz_rules::{BySeat, Cards, Played, Seat};
+use ddz_game::{Action, Deal, Opening, Seed, Shuffle};
+use ddz_rules::{BySeat, Cards, Played, Seat, Variant, Wilds};
 use uuid::Uuid;
 
 /// Milliseconds since 1970.
@@ -68,8 +68,11 @@ pub enum Event {
     Ready {
         seat: Seat,
         entropy: Option<Arc<str>>,
+        open: bool,
     },
     Dealt(Box<Deal>),
+    WildsShown(Wilds),
+    HandOpened(Seat, Opening),
     TurnStarted {
         seat: Seat,
         deadline: Millis,
@@ -150,6 +153,23 @@ pub struct Settlement {
     pub limited_seats: Vec<Seat>,
     /// Each seat's part.
     pub seats: BySeat<SeatResult>,
+    /// What a variant or its options add. `None` at a table of rules version 1.
+    pub variant: Option<VariantResult>,
+}
+
+/// The part of a [`Settlement`] that the classic game does not have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VariantResult {
+    /// Which game was played.
+    pub variant: Variant,
+    /// The ranks that were wild.
+    pub wilds: Wilds,
+    /// How many cards the farmer was allowed to keep.
+    pub handicap: u8,
+    /// How many times bombs doubled the score.
+    pub bomb_doublings: u8,
+    /// When each seat opened its hand, if it did.
+    pub opened: BySeat<Option<Opening>>,
 }
 
 /// One seat's part of a [`Settlement`].

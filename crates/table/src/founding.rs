@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use ddz_game::Seed;
-use ddz_rules::BySeat;
+use ddz_rules::{BySeat, Variant};
 use uuid::Uuid;
 
 use crate::draft::Draft;
@@ -17,29 +17,50 @@ pub struct Founding {
     /// Who sits down, from seat 1 on, and whether they start ready.
     seated: Vec<(Who, bool)>,
     from_queue: bool,
+    admitted: Vec<Uuid>,
 }
 
 impl Founding {
     /// A table of `maker`'s own, with some bots.
     pub fn by_player(settings: Settings, public: bool, maker: Arc<Person>, ready: bool, bots: usize) -> Self {
         let seated = [(Who::Person(maker), ready)].into_iter().chain(std::iter::repeat_n((Who::Bot, false), bots));
-        Self { settings, public, kind: TableKind::PlayerMade, seated: seated.collect(), from_queue: false }
+        Self {
+            settings,
+            public,
+            kind: TableKind::PlayerMade,
+            seated: seated.collect(),
+            from_queue: false,
+            admitted: Vec::new(),
+        }
     }
 
     /// A table for people from the queue, each with whether they start ready. Bots take the other seats.
-    pub fn quick_match(people: Vec<(Arc<Person>, bool)>) -> Self {
-        let settings = Settings::quick_match(people.len());
+    pub fn quick_match(variant: Variant, people: Vec<(Arc<Person>, bool)>) -> Self {
+        let settings = Settings::quick_match(variant, people.len());
         // Somebody who is matched with bots alone has the table to themselves.
         let kind = if people.len() > 1 { TableKind::QuickMatch } else { TableKind::PlayerMade };
         let mut seated: Vec<_> = people.into_iter().map(|(person, ready)| (Who::Person(person), ready)).collect();
         seated.resize(seated.len().max(settings.rules.seats().count()), (Who::Bot, false));
-        Self { settings, public: false, kind, seated, from_queue: true }
+        Self { settings, public: false, kind, seated, from_queue: true, admitted: Vec::new() }
     }
 
     /// A private table whose every seat is given, in order, as are its games.
     pub fn arranged(settings: Settings, seats: Vec<Who>, arrangement: Arrangement) -> Self {
         let seated = seats.into_iter().map(|who| (who, false)).collect();
-        Self { settings, public: false, kind: TableKind::Arranged(Arc::new(arrangement)), seated, from_queue: false }
+        Self {
+            settings,
+            public: false,
+            kind: TableKind::Arranged(Arc::new(arrangement)),
+            seated,
+            from_queue: false,
+            admitted: Vec::new(),
+        }
+    }
+
+    /// Lets those players in with no rules version, since they asked for this game without giving one.
+    pub fn admitting(self, players: impl IntoIterator<Item = Uuid>) -> Self {
+        let needs_version = self.settings.rules.rules_version() > 1;
+        Self { admitted: players.into_iter().filter(|_| needs_version).collect(), ..self }
     }
 
     /// Whether its people must still be in the queue when it opens.
@@ -62,6 +83,7 @@ impl Founding {
             ranked: self.from_queue && self.seated.iter().all(|(who, _)| *who != Who::Bot),
             kind: self.kind.clone(),
             settings: self.settings,
+            admitted: self.admitted.clone(),
             seq: 0,
             seats: BySeat::filled(seats, None),
             server_seed: Seed::default(),
@@ -80,7 +102,7 @@ impl Founding {
             draft.seat(who.clone())?;
         }
         for (seat, _) in seats.iter().zip(&self.seated).filter(|(_, (_, ready))| *ready) {
-            draft.emit(Event::Ready { seat, entropy: Some("".into()) })?;
+            draft.emit(Event::Ready { seat, entropy: Some("".into()), open: false })?;
         }
         let (entries, table) = draft.finish()?;
         history.extend(entries, table);

@@ -96,12 +96,15 @@ impl History {
         let mut from_turn = self.after(turn - 1).filter(|_| turn > self.checkpoint.seq);
         from_turn.next().filter(|(_, entry)| matches!(entry.event, Event::TurnStarted { seat: s, .. } if s == seat))?;
         let (seq, action, by) = from_turn.find_map(|(seq, entry)| match entry.event {
-            Event::Acted { seat: s, action, by } if s == seat => Some((seq, action.map(Played::cards), by)),
+            Event::Acted { seat: s, action, by } if s == seat => Some((seq, action, by)),
             _ => None,
         })?;
         let same = match (action, request) {
-            (Action::Play(cards), Action::Play(selection)) => selection.pick_from(cards) == Ok(cards),
-            _ => action.map(Selection::from) == request,
+            (Action::Play(played), Action::Play(selection)) => {
+                selection.pick_from(played.cards()) == Ok(played.cards())
+                    && selection.stands_for().is_none_or(|named| named == played.play().reading())
+            }
+            _ => action.map(Played::cards).map(Selection::from) == request,
         };
         (same && by == Actor::Player).then_some(seq)
     }

@@ -39,7 +39,13 @@ pub(crate) fn carry_out(draft: &mut Draft, player: Uuid, command: PlayerCommand)
             room.people().find(|&(_, held, _)| held == other && held != seat).ok_or(TableError::NoSuchPerson)?;
             draft.emit(Event::Left { seat: other, timed_out: false })
         }
-        PlayerCommand::Ready(entropy) => set_ready(draft, seat, occupant, entropy),
+        PlayerCommand::Ready(entropy) => set_ready(draft, seat, occupant, entropy, false),
+        PlayerCommand::ReadyWithOpenHand(_) if !room.settings.rules.open_hands => Err(Illegal::CannotOpen.into()),
+        PlayerCommand::ReadyWithOpenHand(entropy) => {
+            // Opening after a plain `ready` keeps the entropy that came with that.
+            let kept = occupant.entropy.clone().filter(|_| entropy.is_empty());
+            set_ready(draft, seat, occupant, kept.or(Some(entropy)), true)
+        }
         PlayerCommand::Trustee(true) if occupant.trustee == Trustee::Chosen => Ok(room.seq),
         PlayerCommand::Trustee(false) if occupant.trustee == Trustee::Off => Ok(room.seq),
         PlayerCommand::Trustee(true) if spent >= allowance.saturating_add(TRUSTEE_MARGIN) => {
@@ -50,10 +56,13 @@ pub(crate) fn carry_out(draft: &mut Draft, player: Uuid, command: PlayerCommand)
         }
         PlayerCommand::Chat(_) if spent >= allowance => Err(TableError::ChatLimit(allowance)),
         PlayerCommand::Chat(text) => draft.emit(Event::Chatted { seat, text }),
-        PlayerCommand::Act { action, turn: Some(turn) } if !draft.table.is_open(seat, turn) => {
+        PlayerCommand::Act { action, turn: Some(turn), .. } if !draft.table.is_open(seat, turn) => {
             answer_closed_turn(draft, player, seat, turn, action)
         }
-        PlayerCommand::Act { action, .. } => {
+        PlayerCommand::Act { action, open, .. } => {
+            if open {
+                draft.open_with_lead(seat, action)?;
+            }
             let seq = draft.act(seat, action, Actor::Player)?;
             if occupant.trustee != Trustee::Off {
                 draft.emit(Event::Trustee { seat, mode: Trustee::Off })?;
@@ -63,17 +72,24 @@ pub(crate) fn carry_out(draft: &mut Draft, player: Uuid, command: PlayerCommand)
     }
 }
 
-fn set_ready(draft: &mut Draft, seat: Seat, occupant: &Occupant, entropy: Option<Arc<str>>) -> Result<u64, TableError> {
+fn set_ready(
+    draft: &mut Draft,
+    seat: Seat,
+    occupant: &Occupant,
+    entropy: Option<Arc<str>>,
+    open: bool,
+) -> Result<u64, TableError> {
     let is_plain = entropy.as_deref().is_none_or(str::is_empty);
     // A repeat, or a plain `ready` that adds nothing to one already given.
-    if entropy == occupant.entropy || entropy.is_some() && is_plain && occupant.is_ready() {
+    let same_entropy = entropy == occupant.entropy || entropy.is_some() && is_plain && occupant.is_ready();
+    if same_entropy && (occupant.open || !open) {
         return Ok(draft.table.room.seq);
     }
     draft.check_between_games()?;
     if !is_plain && draft.table.room.arrangement().is_some_and(|given| !given.seeds.is_empty()) {
         return Err(TableError::FixedDeals);
     }
-    let seq = draft.emit(Event::Ready { seat, entropy })?;
+    let seq = draft.emit(Event::Ready { seat, entropy, open })?;
     if occupant.trustee == Trustee::Imposed {
         draft.emit(Event::Trustee { seat, mode: Trustee::Off })?;
     }

@@ -25,6 +25,8 @@ pub struct Room {
     pub kind: TableKind,
     /// Its options.
     pub settings: Settings,
+    /// The players who asked for this game without giving a rules version, and so need none to come in.
+    pub admitted: Vec<Uuid>,
     /// The last event that this state includes.
     pub seq: u64,
     /// Who sits where.
@@ -74,6 +76,8 @@ pub struct Occupant {
     pub since: u64,
     /// Present exactly when they have said that they are ready.
     pub entropy: Option<Arc<str>>,
+    /// Whether they got ready to play with their hand shown to all.
+    pub open: bool,
     /// Whether they are known to have lost their connection.
     pub offline: bool,
     /// Whether a bot plays for them.
@@ -94,6 +98,7 @@ impl Occupant {
             who,
             since,
             entropy: None,
+            open: false,
             offline: false,
             trustee: Trustee::Off,
             timeouts_in_a_row: 0,
@@ -131,6 +136,13 @@ impl Room {
     /// Where `player` sits.
     pub fn seat_of(&self, player: Uuid) -> Option<(Seat, &Occupant)> {
         self.people().find(|&(id, ..)| id == player).map(|(_, seat, occupant)| (seat, occupant))
+    }
+
+    /// Whether `player` may come in with a client that gave that rules version. One that gave none knows version 1.
+    pub fn admits(&self, player: Uuid, rules_version: i32) -> bool {
+        rules_version.max(1) >= self.settings.rules.rules_version().into()
+            || self.admitted.contains(&player)
+            || self.arrangement().is_some() && self.seat_of(player).is_some()
     }
 
     /// The first seat that is free.
@@ -223,7 +235,7 @@ impl Room {
             match &mut self.seats[seat] {
                 Some(occupant) if arranged || !occupant.left => {
                     occupant.total = occupant.total.saturating_add(own.delta);
-                    (occupant.entropy, occupant.timeouts_in_a_row) = (None, 0);
+                    (occupant.entropy, occupant.open, occupant.timeouts_in_a_row) = (None, false, 0);
                 }
                 _ => self.vacate(seat),
             }

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use ddz_game::{HouseRules, Shuffle};
+use ddz_rules::{Ruleset, Variant};
 
 const USUAL_TURN_SECONDS: u16 = 30;
 /// Nobody else is waiting, and typing JSON is slow.
@@ -25,7 +26,7 @@ pub struct Settings {
     pub shuffle: Shuffle,
     /// The length of a turn. With none, it depends on how many people sit there.
     pub turn_seconds: Option<u16>,
-    /// The level of bots, hints and trustees.
+    /// The level that was asked of bots, hints and trustees.
     pub bot_level: BotLevel,
     /// The pause before a bot acts.
     pub bot_delay_ms: u16,
@@ -33,20 +34,27 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self {
-            rules: HouseRules::default(),
-            shuffle: Shuffle::LATEST,
-            turn_seconds: None,
-            bot_level: BotLevel::Normal,
-            bot_delay_ms: 1000,
-        }
+        Self::playing(HouseRules::default())
     }
 }
 
 impl Settings {
+    /// The usual options for a table with those rules.
+    pub fn playing(rules: HouseRules) -> Self {
+        Self { rules, shuffle: Shuffle::of(rules), turn_seconds: None, bot_level: BotLevel::Normal, bot_delay_ms: 1000 }
+    }
+
+    /// The level that really plays. EXPERT has learnt only the classic plays at a table of three.
+    pub fn level_in_play(&self) -> BotLevel {
+        match self.bot_level {
+            BotLevel::Expert if self.rules.ruleset != Ruleset::CLASSIC => BotLevel::Normal,
+            level => level,
+        }
+    }
+
     /// The fixed options of a quick match. Its hints and trustees are NORMAL, so they win nobody a rating.
-    pub fn quick_match(people: usize) -> Self {
-        Self { rules: HouseRules::RANKED, turn_seconds: (people > 1).then_some(RANKED_TURN_SECONDS), ..Self::default() }
+    pub fn quick_match(variant: Variant, people: usize) -> Self {
+        Self { turn_seconds: (people > 1).then_some(RANKED_TURN_SECONDS), ..Self::playing(HouseRules::ranked(variant)) }
     }
 
     /// The length of a turn while that many people are seated.

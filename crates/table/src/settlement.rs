@@ -5,7 +5,7 @@ use ddz_rules::{BySeat, Outcome, Played, limit_losses};
 use sha2::{Digest, Sha256};
 use uuid::{Builder, Uuid};
 
-use crate::{Event, History, Millis, Room, SeatResult, Settlement, Who};
+use crate::{Event, History, Millis, Room, SeatResult, Settlement, VariantResult, Who};
 
 /// The result of `game`, which began within `history` and ends `at` that time.
 pub(crate) fn settle(
@@ -45,6 +45,13 @@ pub(crate) fn settle(
         deals: game.deal_number(),
         limited_seats: room.seats.seats().iter().filter(|&seat| deltas[seat] > score.deltas[seat]).collect(),
         seats,
+        variant: (room.settings.rules.rules_version() > 1).then(|| VariantResult {
+            variant: room.settings.rules.ruleset.variant(),
+            wilds: game.wilds(),
+            handicap: game.progress().handicap(),
+            bomb_doublings: game.progress().bomb_doublings(),
+            opened: game.progress().opened(),
+        }),
     })
 }
 

@@ -58,7 +58,10 @@ impl Table {
                     self.room.vacate(seat);
                 }
             }
-            Event::Ready { seat, ref entropy } => self.occupant(seat)?.entropy = entropy.clone(),
+            Event::Ready { seat, ref entropy, open } => {
+                let occupant = self.occupant(seat)?;
+                (occupant.entropy, occupant.open) = (entropy.clone(), open);
+            }
             Event::Dealt(ref deal) if self.game.is_some() => self.running()?.apply(ddz_game::Event::Dealt(**deal))?,
             Event::Dealt(ref deal) => {
                 self.game = Some(Game::checked(self.room.settings.rules, **deal)?);
@@ -75,7 +78,8 @@ impl Table {
                 *timeouts = if by == Actor::Clock { timeouts.saturating_add(1) } else { 0 };
             }
             Event::LandlordChosen(seat) => self.running()?.apply(ddz_game::Event::LandlordChosen(seat))?,
-            Event::Doubled(_) | Event::Announced(_) => {}
+            Event::HandOpened(seat, opening) => self.running()?.apply(ddz_game::Event::Opened(seat, opening))?,
+            Event::Doubled(_) | Event::WildsShown(_) | Event::Announced(_) => {}
             Event::Settled(ref result) if result.seats.seats() != self.room.seats.seats() => {
                 return Err(Corrupt("a result for another number of seats"));
             }

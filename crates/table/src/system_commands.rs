@@ -42,7 +42,7 @@ pub(crate) fn carry_out(draft: &mut Draft, command: SystemCommand) -> Result<u64
                 if occupant.offline && room.arrangement().is_none() {
                     draft.emit(Event::Left { seat, timed_out: true })?;
                 } else if !occupant.is_ready() {
-                    draft.emit(Event::Ready { seat, entropy: Some("".into()) })?;
+                    draft.emit(Event::Ready { seat, entropy: Some("".into()), open: false })?;
                 }
             }
         }

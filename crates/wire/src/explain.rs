@@ -1,7 +1,7 @@
 //! The errors of the rules and the game as refusals: their reasons, and their Chinese.
 
 use ddz_game::{Bidding, Illegal, Phase, Unreachable};
-use ddz_rules::{BadCards, Kind, Mismatch, NotACombination, NotInHand, Ranks};
+use ddz_rules::{BadCards, Kind, Mismatch, NotACombination, NotInHand};
 
 use crate::language::Language;
 use crate::reason::Reason;
@@ -24,6 +24,7 @@ pub fn chinese_kind(kind: Kind) -> &'static str {
         Kind::FourWithPairs => "四带两对",
         Kind::Bomb => "炸弹",
         Kind::Rocket => "王炸",
+        Kind::ChainedBomb => "连炸",
     }
 }
 
@@ -50,7 +51,9 @@ impl From<BadCards> for Refusal {
             BadCards::Range => "连牌请从小写到大，两端张数相同，不带花色和王，如“3到7”或“33到55”".to_owned(),
             BadCards::Count => "张数后面请只写一个点数，如“对3”“三个3”；也可以逐张写出，如“33”".to_owned(),
             BadCards::Twice(card) => format!("{card} 写了两次；每张牌只写一次"),
-            BadCards::TooMany(rank) => format!("{rank} 太多了：一副牌里只有 {} 张", Ranks::DECK.count(*rank)),
+            BadCards::Thrice(card) => format!("{card} 写了三次；两副牌里只有两张"),
+            BadCards::TooMany(rank, most) => format!("{rank} 太多了：整副牌里只有 {most} 张"),
+            BadCards::NotInDeck(rank) => format!("本玩法的牌里没有 {rank}"),
         };
         Self::new(Reason::BadCards, error.to_string(), chinese)
     }
@@ -76,6 +79,9 @@ impl From<NotACombination> for Refusal {
             TripleKickers => "每个三张只能带一张单牌或一个对子，且带法一致，也可以不带".to_owned(),
             FourKickers => "四张可以单出，也可以带两张单牌或两个对子".to_owned(),
             Banned(kind) => format!("本玩法没有{}；请换一种牌型", chinese_kind(kind)),
+            UnequalJokers => "两副牌时，四张王才是王炸，两张相同的王是对子".to_owned(),
+            PairKickers => "两副牌时，每个三张只能带一个对子或不带；各对点数不同，且不能带四张王".to_owned(),
+            NoReading => "无论癞子当作什么，这些牌都不成牌型；癞子不能当王，单出三张以内时只算本身".to_owned(),
             Shapeless => "这些牌不成牌型；请出相同点数的牌、连牌，或三带、四带".to_owned(),
         };
         Self::new(Reason::NotACombination, error.to_string(), chinese)
@@ -91,6 +97,9 @@ impl From<Mismatch> for Refusal {
             }
             Mismatch::Length { kind, needed } => {
                 format!("要压的{}连了 {needed} 个点数；请出一样长的，或者不出", chinese_kind(kind))
+            }
+            Mismatch::WeakerBomb => {
+                "炸弹先比张数，再比软炸、硬炸、纯癞子炸，最后比点数；请出更大的炸弹，或者不出".to_owned()
             }
             Mismatch::TooLow { kind, rank } => format!("请出比 {rank} 大的{}，或者不出", chinese_kind(kind)),
         };
@@ -112,6 +121,13 @@ impl From<Illegal> for Refusal {
             }
             Illegal::WrongAuction(_) => (Reason::BadBid, "本桌是叫分；请发送 bid: 0 到 3".to_owned()),
             Illegal::BadBid { highest } => (Reason::BadBid, format!("叫分要高于 {highest} 且不超过 3；不叫请用 0")),
+            Illegal::BadReading(cause) => {
+                (Reason::BadReading, format!("{} 不能当作 {}；请换一种读法，或不指定", cause.cards, cause.named))
+            }
+            Illegal::MustCall => (Reason::BadBid, "本桌规定：持有全部王或全部 2 时，若还没人叫，就必须叫".to_owned()),
+            Illegal::CannotOpen => {
+                (Reason::CannotOpen, "只有允许明牌的牌桌才能明牌：在准备时，或在地主第一次出牌时".to_owned())
+            }
             Illegal::BadDouble => (Reason::BadDoubling, "加倍只能选 1、2 或 4".to_owned()),
             Illegal::MustLead => (Reason::MustLead, "轮到你先出，不能不出；请出任意牌型".to_owned()),
         };
@@ -130,6 +146,8 @@ impl From<Unreachable> for Refusal {
             Unreachable::HandSize(size) => format!("这些步之后，手牌应有 {size} 张"),
             Unreachable::TooManyCards => "手牌和已出的牌中，某个点数超过了一副牌的张数".to_owned(),
             Unreachable::Seat(seat) => format!("本玩法没有 {seat} 号座位"),
+            Unreachable::Wilds(count) => format!("此阶段的视图应给出 {count} 个癞子点数"),
+            Unreachable::OpenHand(seat) => format!("{seat} 号座位的明牌与玩法、各步或其他牌不符"),
             Unreachable::Kitty(size) => format!("底牌应是地主已拿走的 {size} 张牌"),
         };
         Self::new(Reason::BadView, error.to_string(), chinese)

@@ -3,7 +3,7 @@
 use ddz_ai::Expert;
 use ddz_game::{Action, Deal, Event, Game, Phase, Step, View};
 use ddz_proto::v1;
-use ddz_rules::{BySeat, Cards, Seat};
+use ddz_rules::{BySeat, Cards, Ruleset, Seat};
 use ddz_wire::{Reason, Refusal, decode, encode};
 
 const RECORD_VERSION: i32 = 1;
@@ -44,8 +44,9 @@ pub(crate) fn turns(record: Option<v1::GameRecord>) -> Result<Vec<Turn>, Refusal
     let field = format!("game.deals[{}]", record.deals.len() - 1);
     let mut game = Game::checked(rules, deal(last, &field)?).map_err(|_| bad_hands(&field))?;
 
-    let leads =
-        |made: &&v1::Move| decode::action(made.action.as_ref()).is_ok_and(|action| action.phase() == Phase::Playing);
+    let leads = |made: &&v1::Move| {
+        decode::action(made.action.as_ref(), Ruleset::CLASSIC).is_ok_and(|action| action.phase() == Phase::Playing)
+    };
     let first_to_play = last.moves.iter().find(leads).and_then(|made| decode::seat("seat", made.seat).ok());
     let mut turns = Vec::new();
     for (index, made) in last.moves.iter().enumerate() {
@@ -89,7 +90,7 @@ fn step(game: &mut Game, made: &v1::Move, first_to_play: Option<Seat>) -> Result
         game.apply(Event::LandlordChosen(landlord)).map_err(corrupt)?;
     }
     let seat = decode::seat("seat", made.seat)?;
-    let (view, request) = (game.view(seat), decode::action(made.action.as_ref())?);
+    let (view, request) = (game.view(seat), decode::action(made.action.as_ref(), Ruleset::CLASSIC)?);
     let played = view.check(request)?;
     game.apply(Event::Acted(game.check(seat, request)?)).map_err(corrupt)?;
     Ok((played.phase() == Phase::Playing).then_some((view, played)))

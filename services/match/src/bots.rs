@@ -73,7 +73,8 @@ fn with_deadline<T>(message: T) -> Request<T> {
 }
 
 fn legal(view: &View, action: Option<&v1::Action>) -> Result<Action, Status> {
-    let action = decode::action(action).ok().and_then(|action| view.check(action).ok());
+    let action =
+        decode::action(action, view.progress().rules().ruleset).ok().and_then(|action| view.check(action).ok());
     action.ok_or_else(|| Status::internal("the bot chose an illegal action"))
 }
 

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use ddz_proto::internal::{self, settlement_service_client::SettlementServiceClient};
+use ddz_rules::Variant;
 use ddz_runtime::internal::Channel;
+use ddz_wire::encode;
 use sqlx::PgPool;
 use tokio::time::timeout;
 use tonic::{Code, Response, Status};
@@ -47,9 +49,10 @@ impl Leaderboard {
         Self(SettlementServiceClient::new(channel))
     }
 
-    /// A player's rating, or a newcomer's while the leaderboard is away.
-    pub async fn rating(&self, player: Uuid) -> i32 {
-        let request = internal::GetRatingRequest { player_id: player.to_string(), ..Default::default() };
+    /// A player's rating in that game, or a newcomer's while the leaderboard is away.
+    pub async fn rating(&self, player: Uuid, variant: Variant) -> i32 {
+        let request =
+            internal::GetRatingRequest { player_id: player.to_string(), variant: encode::variant(variant).into() };
         let answer = within(RATING_DEADLINE, self.0.clone().get_rating(request)).await;
         answer.map_or(NEWCOMER_RATING, |answer| answer.rating)
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use ddz_rules::{Ruleset, Variant};
 use ddz_table::{Founding, Person};
 use ddz_wire::Refusal;
 use sqlx::PgPool;
@@ -36,28 +37,36 @@ impl Matchmaker {
             sleep(TICK).await;
             let Some(owned) = node.tables() else { continue };
             let queue = tickets::waiting(&self.pool, TICKETS_PER_TICK).await.unwrap_or_default();
-            for group in groups(queue, patience) {
-                let people = group.into_iter().map(|ticket| (ticket.person, !ticket.wait_for_ready));
-                // Another replica may have been first, or somebody has gone. The rest are still queued.
-                _ = owned.open(Founding::quick_match(people.collect())).await;
+            for variant in Variant::ALL {
+                let waiting = queue.iter().filter(|ticket| ticket.variant == variant).cloned().collect();
+                for group in groups(waiting, Ruleset::of(variant).seats().count(), patience) {
+                    // Another replica may have been first, or somebody has gone. The rest are still queued.
+                    _ = owned.open(founding(variant, &group)).await;
+                }
             }
         }
     }
 
     /// Queues a player and waits for their table. Dropping the future ends this wait, and no other of theirs.
-    pub async fn wait_for_table(&self, person: Arc<Person>, wait_for_ready: bool) -> Result<Uuid, Refusal> {
+    pub async fn wait_for_table(
+        &self,
+        person: Arc<Person>,
+        variant: Variant,
+        wait_for_ready: bool,
+        gave_rules_version: bool,
+    ) -> Result<Uuid, Refusal> {
         if let Some(table) = tables::seating(&self.pool, person.id).await? {
             return Err(refusals::already_seated(Some(table)));
         }
-        let ticket =
-            Ticket { rating: self.leaderboard.rating(person.id).await, person, wait_for_ready, waited: Duration::ZERO };
+        let rating = self.leaderboard.rating(person.id, variant).await;
+        let ticket = Ticket { person, variant, rating, wait_for_ready, gave_rules_version, waited: Duration::ZERO };
         let (mut reply, answer) = oneshot::channel();
         let pool = self.pool.clone();
         // In a task, so that a query under way when the caller goes cannot land after the withdrawal.
         tokio::spawn(async move {
             let outcome = hold_ticket(&pool, &ticket, reply.closed()).await;
             if outcome.is_err() {
-                _ = tickets::withdraw(&pool, ticket.person.id).await;
+                _ = tickets::withdraw(&pool, &ticket).await;
             }
             _ = reply.send(outcome);
         });
@@ -76,7 +85,7 @@ async fn hold_ticket(pool: &PgPool, ticket: &Ticket, gone: impl Future<Output = 
     tickets::enqueue(pool, ticket).await?;
     while timeout(TICK, &mut gone).await.is_err() {
         // In this order, since the ticket turns into the seat.
-        let queued = tickets::refresh(pool, ticket.person.id).await?;
+        let queued = tickets::refresh(pool, ticket).await?;
         match tables::seating(pool, ticket.person.id).await? {
             Some(table) => return Ok(table),
             None if queued => {}
@@ -86,16 +95,24 @@ async fn hold_ticket(pool: &PgPool, ticket: &Ticket, gone: impl Future<Output = 
     Err(refusals::cancelled())
 }
 
-/// Threes of near rating first. Whoever has then waited for `patience` goes with one near neighbour, or alone.
-fn groups(mut queue: Vec<Ticket>, patience: Duration) -> Vec<Vec<Ticket>> {
+fn founding(variant: Variant, group: &[Ticket]) -> Founding {
+    let people = group.iter().map(|ticket| (ticket.person.clone(), !ticket.wait_for_ready));
+    let without_version = group.iter().filter(|ticket| !ticket.gave_rules_version).map(|ticket| ticket.person.id);
+    Founding::quick_match(variant, people.collect()).admitting(without_version)
+}
+
+/// Full tables of near rating first. Whoever has then waited for `patience` goes with fewer neighbours, or alone.
+fn groups(mut queue: Vec<Ticket>, seats: usize, patience: Duration) -> Vec<Vec<Ticket>> {
     queue.sort_by_key(|ticket| ticket.rating);
     let mut groups = Vec::new();
-    for size in [3, 2, 1] {
+    for size in (1..=seats).rev() {
         let mut start = 0;
         while let Some(group) = queue.get(start..start + size) {
             let waited = group.iter().map(|ticket| ticket.waited).max().unwrap_or_default();
             let spread = f64::from(group[size - 1].rating) - f64::from(group[0].rating);
-            if spread <= FIRST_SPREAD + SPREAD_PER_SECOND * waited.as_secs_f64() && (size == 3 || waited >= patience) {
+            if spread <= FIRST_SPREAD + SPREAD_PER_SECOND * waited.as_secs_f64()
+                && (size == seats || waited >= patience)
+            {
                 groups.push(queue.drain(start..start + size).collect());
             } else {
                 start += 1;
@@ -114,10 +131,12 @@ mod tests {
         let ticket = |&(rating, seconds): &(i32, u64)| Ticket {
             person: person.clone(),
             rating,
+            variant: Variant::Classic,
             wait_for_ready: false,
+            gave_rules_version: false,
             waited: Duration::from_secs(seconds),
         };
-        let groups = groups(queue.iter().map(ticket).collect(), Duration::from_secs(10));
+        let groups = groups(queue.iter().map(ticket).collect(), 3, Duration::from_secs(10));
         groups.iter().map(|group| group.iter().map(|ticket| ticket.rating).collect()).collect()
     }
 

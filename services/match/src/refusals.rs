@@ -48,6 +48,9 @@ refusals! {
     empty_request: BadRequest,
         "say what you want, such as join, act, hint, chat, ready, trustee or leave",
         "请指明请求，例如 join、act、hint、chat、ready、trustee 或 leave";
+    replica_too_old: Unavailable,
+        "this server is too old for that table's game; connect again, to reach one that has been upgraded",
+        "这台服务器的版本太旧，不支持该牌桌的玩法；请重新连接，以接入已升级的服务器";
     handing_over: Unavailable,
         "this server is handing its tables over; connect again and resume with after_seq",
         "服务器正在交接牌桌；请重新连接，并用 after_seq 继续";
@@ -60,6 +63,12 @@ pub(crate) fn already_seated(table: Option<Uuid>) -> Refusal {
         Some(table) => refusal.with("table_id", table),
         None => refusal,
     }
+}
+
+fn client_too_old(needed: u8) -> Refusal {
+    let english = format!("this table's game needs a client that gives rules_version {needed}; update yours");
+    let chinese = format!("这张牌桌的玩法需要新版客户端（rules_version {needed}）；请先更新");
+    Refusal::new(Reason::ClientTooOld, english, chinese).with("rules_version", needed)
 }
 
 /// A limit other than a rate, named by its flag.
@@ -88,6 +97,7 @@ impl From<HostError> for Refusal {
     fn from(error: HostError) -> Self {
         match error {
             HostError::Table(error) => of_table(error),
+            HostError::ClientTooOld(needed) => client_too_old(needed),
             HostError::Private => private_table(),
             HostError::TooManySpectators(most) => limit("max-spectators", most),
             HostError::SeatTaken => already_seated(None),

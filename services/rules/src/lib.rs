@@ -1,10 +1,10 @@
 //! The rules service: the rules library, offered to clients over gRPC. It keeps no state.
 
-use ddz_game::{Action, Illegal};
+use ddz_game::{Action, Illegal, Opening};
 use ddz_proto::v1::check_play_response::Verdict;
 use ddz_proto::v1::rules_service_server::{RulesService, RulesServiceServer};
 use ddz_proto::v1::{self, action};
-use ddz_rules::{BySeat, Combination, Outcome, Play, Selection, for_each_play, is_pass};
+use ddz_rules::{BySeat, Combination, Outcome, Play, Ruleset, Seats, Selection, is_pass};
 use ddz_wire::{Language, Reason, Refusal, decode, encode};
 use tonic::{Request, Response, Status};
 
@@ -47,60 +47,84 @@ fn reply<T>(result: Result<T, Refusal>, language: Language) -> Result<Response<T
 
 /// A request that cannot be read is an error. A play that can be read gets a verdict, legal or not.
 fn check_play(request: v1::CheckPlayRequest, language: Language) -> Result<v1::CheckPlayResponse, Refusal> {
+    let ruleset = ruleset(request.options, &request.wilds)?;
     let play = v1::Action { kind: Some(action::Kind::Play(request.cards)), ..Default::default() };
-    let play = decode::action(Some(&play)).map_err(|refusal| refusal.in_field("cards"))?;
-    let to_beat = play_on_table(request.to_beat.as_deref())?;
-    let hand = request.hand.map(|hand| decode::cards("hand", &hand)).transpose()?;
-    let verdict = match judge(play, to_beat, hand) {
-        Ok(combination) => combination.map(encode::combination).map(Verdict::Combination),
+    let play = decode::action(Some(&play), ruleset).map_err(|refusal| refusal.in_field("cards"))?;
+    let stands_for = decode::reading("stands_for", &request.stands_for)?;
+    let play = play.map(|cards| cards.standing_for(stands_for));
+    let to_beat = play_on_table(ruleset, request.to_beat.as_deref(), &request.to_beat_stands_for)?;
+    let hand = request.hand.map(|hand| decode::cards_of(ruleset, "hand", &hand)).transpose()?;
+
+    let judged = judge(ruleset, play, to_beat, hand);
+    // A request that release 1 could have had gets the reply that it gave.
+    let in_full = request.options.is_some();
+    let readings = match (play, &judged) {
+        (Action::Play(cards), judged) if in_full && !matches!(judged, Err(Illegal::NotInHand(_))) => {
+            ruleset.readings(cards.ranks(), to_beat).into_iter().map(encode::reading).collect()
+        }
+        _ => Vec::new(),
+    };
+    let describe = |play: Play| if in_full { encode::reading(play) } else { encode::combination(play.combination()) };
+    let verdict = match judged {
+        Ok(play) => play.map(describe).map(Verdict::Combination),
         Err(illegal) => Some(Verdict::Refusal(Refusal::from(illegal).reply(language))),
     };
-    Ok(v1::CheckPlayResponse { verdict, ..Default::default() })
+    Ok(v1::CheckPlayResponse { verdict, readings })
 }
 
-/// What a play forms, or `None` for a legal pass. Faults are found in the same order as at a table.
+fn ruleset(options: Option<v1::Options>, wilds: &str) -> Result<Ruleset, Refusal> {
+    decode::with_all_wilds(decode::house_rules(&options.unwrap_or_default())?.ruleset, "wilds", wilds)
+}
+
+/// What a play is read as, or `None` for a legal pass. Faults are found in the same order as at a table.
 fn judge(
+    ruleset: Ruleset,
     play: Action<Selection>,
     to_beat: Option<Combination>,
     hand: Option<Selection>,
-) -> Result<Option<Combination>, Illegal> {
+) -> Result<Option<Play>, Illegal> {
     let Action::Play(cards) = play else {
         return to_beat.map(|_| None).ok_or(Illegal::MustLead);
     };
     if let Some(hand) = hand {
         cards.check_within(hand)?;
     }
-    let combination = Play::classify(cards.ranks())?.combination();
-    if let Some(to_beat) = to_beat {
-        combination.check_beats(to_beat)?;
-    }
-    Ok(Some(combination))
+    Ok(Some(ruleset.choose(cards, to_beat)?))
 }
 
 /// Empty text is a lead too, so that a view's `to_beat` can be passed on as it is.
-fn play_on_table(text: Option<&str>) -> Result<Option<Combination>, Refusal> {
-    let ranks = decode::cards("to_beat", text.filter(|text| !is_pass(text)).unwrap_or_default())?.ranks();
-    let play = (!ranks.is_empty()).then(|| Play::classify(ranks)).transpose();
-    Ok(play.map_err(|error| Refusal::from(error).in_field("to_beat"))?.map(Play::combination))
+fn play_on_table(ruleset: Ruleset, text: Option<&str>, stands_for: &str) -> Result<Option<Combination>, Refusal> {
+    let cards = decode::cards_of(ruleset, "to_beat", text.filter(|text| !is_pass(text)).unwrap_or_default())?;
+    let cards = cards.standing_for(decode::reading("to_beat_stands_for", stands_for)?);
+    let play = (cards != Selection::default()).then(|| ruleset.choose(cards, None)).transpose();
+    Ok(play.map_err(|error| Refusal::from(Illegal::from(error)).in_field("to_beat"))?.map(Play::combination))
 }
 
 fn list_plays(request: &v1::ListPlaysRequest) -> Result<v1::ListPlaysResponse, Refusal> {
-    let hand = decode::cards("hand", &request.hand)?.ranks();
-    let mut plays = Vec::new();
-    for_each_play(hand, play_on_table(request.to_beat.as_deref())?, |play| plays.push(play.to_string()));
-    Ok(v1::ListPlaysResponse { plays })
+    let ruleset = ruleset(request.options, &request.wilds)?;
+    let hand = decode::cards_of(ruleset, "hand", &request.hand)?.ranks();
+    let most = ruleset.hand_size() + ruleset.kitty_size();
+    // Without wild cards even the whole deck has few enough plays.
+    if ruleset.wild_ranks() > 0 && hand.len() > most {
+        let english = format!("with wild cards, give at most {most} cards");
+        return Err(Refusal::bad_field("hand", english, format!("有癞子时，手牌最多 {most} 张")));
+    }
+    let to_beat = play_on_table(ruleset, request.to_beat.as_deref(), &request.to_beat_stands_for)?;
+    Ok(v1::ListPlaysResponse { plays: ruleset.playable(hand, to_beat).into_iter().map(String::from).collect() })
 }
 
 fn score(request: &v1::ScoreRequest) -> Result<v1::ScoreResponse, Refusal> {
+    let seats = Ruleset::of(decode::variant("variant", request.variant)?).seats();
     let outcome = Outcome {
         base: at_least("base", request.base, 1)?,
         robs: at_least("robs", request.robs.into(), 0)?,
         bombs: at_least("bombs", request.bombs.into(), 0)?,
+        open_factor: open_factor(request.open_factor)?,
         spring: request.spring,
         cap: Some(at_least("cap", request.cap, 0)?).filter(|&cap| cap > 0),
-        landlord: decode::seat("landlord", request.landlord)?,
+        landlord: decode::seat_at(seats, "landlord", request.landlord)?,
         landlord_won: request.landlord_won,
-        doubles: doubles(&request.doubles)?,
+        doubles: doubles(seats, &request.doubles)?,
     };
     let score = outcome.score().map_err(|overflow| {
         let english = format!("{overflow}; give a lower base, or fewer robs and bombs");
@@ -116,15 +140,22 @@ fn at_least<T: TryFrom<i64>>(field: &str, value: i64, least: i64) -> Result<T, R
     })
 }
 
-fn doubles(factors: &[i32]) -> Result<BySeat<u8>, Refusal> {
-    match *factors {
-        [] => Ok(BySeat([1; 3])),
-        [one @ (1 | 2 | 4), two @ (1 | 2 | 4), three @ (1 | 2 | 4)] => Ok(BySeat([one as u8, two as u8, three as u8])),
-        [_, _, _] => Err(Refusal::from(Illegal::BadDouble).in_field("doubles")),
-        _ => Err(Refusal::bad_field(
-            "doubles",
-            "give one factor for each of the three seats, or none",
-            "请给出三个座位的加倍，或者都不给",
-        )),
+fn open_factor(factor: i32) -> Result<u8, Refusal> {
+    let factor =
+        if matches!(factor, 0 | 1) { Some(1) } else { Opening::with_factor(factor.into()).map(Opening::factor) };
+    factor.ok_or_else(|| Refusal::bad_field("open_factor", "give 2 or 5, or leave it out", "应为 2 或 5，或者不给"))
+}
+
+fn doubles(seats: Seats, factors: &[i32]) -> Result<BySeat<u8>, Refusal> {
+    let count = seats.count();
+    if factors.is_empty() {
+        Ok(BySeat::filled(seats, 1))
+    } else if factors.len() != count {
+        let english = format!("give one factor for each of the {count} seats, or none");
+        Err(Refusal::bad_field("doubles", english, format!("请给出 {count} 个座位的加倍，或者都不给")))
+    } else if factors.iter().all(|factor| matches!(factor, 1 | 2 | 4)) {
+        Ok(BySeat::from_fn(seats, |seat| factors[seat.index()] as u8))
+    } else {
+        Err(Refusal::from(Illegal::BadDouble).in_field("doubles"))
     }
 }

@@ -58,6 +58,7 @@ fn game(players: [&Player; 3], change: impl FnOnce(&mut Settled)) -> Settled {
     };
     change(&mut game);
     let outcome = Outcome {
+        open_factor: 1,
         base: game.base as u64,
         robs: game.robs as u32,
         bombs: game.bombs as u32,

@@ -16,4 +16,5 @@ mod resuming;
 mod rooms;
 mod shared_address;
 mod simulation;
+mod variants;
 mod waiting;

@@ -41,8 +41,8 @@ impl Player for Remote {
         // The service's own words reach a terminal, so control characters are escaped.
         let reply =
             reply.map_err(|status| format!("Decide failed with {:?}: {:?}", status.code(), status.message()))?;
-        let action =
-            decode::action(reply.get_ref().action.as_ref()).map_err(|refusal| format!("bad reply: {refusal}"))?;
+        let action = decode::action(reply.get_ref().action.as_ref(), view.progress().rules().ruleset)
+            .map_err(|refusal| format!("bad reply: {refusal}"))?;
         view.check(action).map_err(|illegal| format!("illegal action: {illegal}"))
     }
 }

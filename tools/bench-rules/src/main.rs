@@ -5,6 +5,7 @@
 mod allocations;
 mod search;
 mod services;
+mod worst_hands;
 
 use std::process::ExitCode;
 
@@ -39,10 +40,14 @@ fn run(game: &mut Workload, games: u64) -> (u64, u64) {
 }
 
 fn main() -> ExitCode {
-    let mut args = std::env::args().skip(1);
+    let mut args = std::env::args().skip(1).peekable();
+    if args.next_if_eq("worst-hands").is_some() {
+        worst_hands::report();
+        return ExitCode::SUCCESS;
+    }
     let games = args.next().and_then(|games| games.parse().ok());
     let Some((games, mut game)) = games.zip(workload(args.next().as_deref().unwrap_or("search"))) else {
-        eprintln!("usage: ddz-bench-rules GAMES [search|table|views|normal|expert]");
+        eprintln!("usage: ddz-bench-rules GAMES [search|table|views|normal|expert], or ddz-bench-rules worst-hands");
         return ExitCode::FAILURE;
     };
     let (moves, allocations) = run(&mut game, games);

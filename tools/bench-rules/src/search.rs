@@ -72,6 +72,6 @@ impl Search {
         let landlord_won = winner == Role::Landlord;
         let spring = plays[Role::Landlord] == if landlord_won { plays.iter().sum() } else { 1 };
         let (bombs, doubles) = (table.bombs().into(), BySeat([1; 3]));
-        Outcome { base, robs: 0, bombs, spring, cap: None, landlord: Seat::One, landlord_won, doubles }
+        Outcome { base, robs: 0, bombs, open_factor: 1, spring, cap: None, landlord: Seat::One, landlord_won, doubles }
     }
 }

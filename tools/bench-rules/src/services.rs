@@ -20,6 +20,7 @@ pub fn views(random: &mut Random) -> u64 {
         let sight = game.seen_by(Some(seat));
         let classify = |cards| Play::classify(through_text(cards)).expect("the game took this play");
         let claim = Claim {
+            open_hands: Vec::new(),
             rules: sight.progress.rules(),
             seat,
             phase: sight.progress.phase(),

@@ -136,7 +136,7 @@ fn play(frames: &mut Vec<Frame>, rules: HouseRules, deal: Deal, moves: &[v1::Mov
 
 fn judge(game: &Game, made: &v1::Move) -> anyhow::Result<Move<Played>> {
     let seat = decode::seat("seat", made.seat).map_err(worded)?;
-    let action = decode::action(made.action.as_ref()).map_err(worded)?;
+    let action = decode::action(made.action.as_ref(), game.progress().rules().ruleset).map_err(worded)?;
     action.try_map(exact)?;
     ensure!(game.progress().may_act(seat), say!("it was not seat {seat}'s turn", "当时没有轮到 {seat} 号位"));
     game.check(seat, action)

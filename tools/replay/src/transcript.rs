@@ -148,6 +148,10 @@ fn describe(frame: &Frame, names: &BySeat<String>) -> String {
             (name, Cards::EMPTY) => say!("{name}  is landlord", "{name}  成为地主"),
             (name, kitty) => say!("{name}  is landlord and takes {kitty}", "{name}  成为地主，拿到底牌 {kitty}"),
         },
+        Event::Opened(seat, opening) => {
+            let (name, factor) = (&names[seat], opening.factor());
+            say!("{name}  shows the hand, x{factor}", "{name}  明牌 x{factor}")
+        }
         Event::Acted(Move { seat, action }) => {
             let words = match action {
                 Action::Rob(false) if frame.game.progress().auction().leader().is_some() => say!("declines", "不抢"),
@@ -176,7 +180,7 @@ fn stand_in(frame: &Frame, is_bot: impl Fn(Seat) -> bool) -> String {
 
 fn advice(event: Event, opinion: &v1::MoveReview) -> Option<Advice> {
     let Event::Acted(made) = event else { return None };
-    let best = decode::action(opinion.best.as_ref()).ok()?.map(|cards| cards.ranks());
+    let best = decode::action(opinion.best.as_ref(), ddz_rules::Ruleset::CLASSIC).ok()?.map(|cards| cards.ranks());
     let choice = match best {
         _ if best == made.action.map(|played| played.cards().ranks()) => return None,
         Action::Play(ranks) => ranks.to_string(),

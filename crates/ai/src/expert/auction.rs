@@ -162,6 +162,7 @@ impl Forecast<'_> {
     /// Asks the game where the auction stands after `said`. Which 17 cards the view holds makes no difference.
     fn auction_after(&self, said: &[Move]) -> Option<Auction> {
         let claim = Claim {
+            open_hands: Vec::new(),
             rules: self.view.progress().rules(),
             seat: self.view.progress().auction().first(),
             phase: Phase::Bidding,

@@ -8,7 +8,7 @@ use crate::position::Role;
 const MOST_ACTIVE: usize = 110;
 pub(super) const RANKS: usize = Rank::COUNT;
 /// The kinds of play, and one more for none.
-const KINDS: usize = Kind::ALL.len() + 1;
+const KINDS: usize = Kind::CLASSIC.len() + 1;
 /// The values of [`family`].
 const FAMILIES: usize = 6;
 

@@ -52,6 +52,7 @@ fn ending(hands: [&str; 3], leader: Seat, trick: &[&str]) -> View {
     });
     let seat = Seat::ALL[actions.len() % 3];
     View::try_from(Claim {
+        open_hands: Vec::new(),
         rules: HouseRules::default(),
         seat,
         phase: Phase::Playing,
@@ -170,8 +171,17 @@ fn a_review_prices_a_blunder_and_agrees_with_the_right_move() {
 fn before_play(rules: HouseRules, hand: &str, landlord: Option<(Seat, &str)>) -> View {
     let phase = if landlord.is_some() { Phase::Doubling } else { Phase::Bidding };
     let (landlord, kitty) = (landlord.map(|(seat, _)| seat), cards(landlord.map_or("", |(_, kitty)| kitty)));
-    View::try_from(Claim { rules, seat: Seat::One, phase, hand: cards(hand), landlord, kitty, moves: Vec::new() })
-        .unwrap()
+    View::try_from(Claim {
+        open_hands: Vec::new(),
+        rules,
+        seat: Seat::One,
+        phase,
+        hand: cards(hand),
+        landlord,
+        kitty,
+        moves: Vec::new(),
+    })
+    .unwrap()
 }
 
 #[test]

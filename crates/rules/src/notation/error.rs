@@ -2,7 +2,6 @@ use thiserror::Error;
 
 use crate::cards::{Card, Suit};
 use crate::rank::Rank;
-use crate::ranks::Ranks;
 
 const LONGEST_QUOTE: usize = 12;
 
@@ -24,9 +23,15 @@ pub enum BadCards {
     /// One exact card named twice.
     #[error("{0} is listed twice; name each card once")]
     Twice(Card),
-    /// More of a rank than a deck has.
-    #[error("too many of {0}: the deck holds only {n}", n = Ranks::DECK.count(*.0))]
-    TooMany(Rank),
+    /// One exact card named three times, in a game of two decks.
+    #[error("{0} is listed three times; two decks hold it twice")]
+    Thrice(Card),
+    /// More of a rank than the deck has, with how many that is.
+    #[error("too many of {0}: the deck holds only {1}")]
+    TooMany(Rank, u8),
+    /// A rank that this game is played without.
+    #[error("this game's deck has no {0}")]
+    NotInDeck(Rank),
     /// A range whose ends do not fit each other.
     #[error(
         "a range goes from a lower rank to a higher, with as many cards at each end and no suits or jokers, as in 3~7 or 33~55"

@@ -10,9 +10,9 @@ use std::str::FromStr;
 pub use self::error::BadCards;
 use self::normalize::{is_ending, is_gap, normalize};
 use self::symbols::{Symbol, Word, symbols};
-use crate::cards::{Card, Suit};
+use crate::cards::{Card, Cards, Suit};
 use crate::rank::Rank;
-use crate::ranks::Ranks;
+use crate::ranks::{ONES, Ranks};
 use crate::selection::Selection;
 
 const PASSES: [&str; 15] = [
@@ -57,28 +57,39 @@ pub fn is_pass(text: &str) -> bool {
     PASSES.contains(&text.trim_start_matches(is_gap).trim_start_matches('我').trim_end_matches(is_ending))
 }
 
+/// Reads cards of one deck. [`Ruleset::parse`](crate::Ruleset::parse) reads those of any game.
 impl FromStr for Selection {
     type Err = BadCards;
 
     fn from_str(text: &str) -> Result<Self, BadCards> {
-        if let Some(selection) = read_output(text) {
-            return Ok(selection);
-        }
-        let text = normalize(text);
-        let mut items = attach_suits(&symbols(without_opening(&text).trim_end_matches(is_ending))?)?;
-        read_dashes(&mut items);
-
-        let mut selection = Self::default();
-        for part in items.split_mut(|item| *item == Item::Word(Word::With)) {
-            selection.add_part(part)?;
-        }
-        // No cards can mean a lead, so words or marks alone must not pass for that.
-        let is_blank = |c: char| c.is_whitespace() || matches!(c, ',' | '、' | '-' | '+');
-        if selection.ranks.is_empty() && !text.chars().all(is_blank) {
-            return Err(BadCards::unknown(text.trim()));
-        }
-        Ok(selection)
+        parse(text, Cards::DECK, Ranks::DECK)
     }
+}
+
+/// Reads the ranks that some cards stand for. With wild cards, those can be more of a rank than a deck holds.
+pub fn parse_reading(text: &str) -> Result<Ranks, BadCards> {
+    parse(text, Cards::TWO_DECKS, Ranks(ONES * 15)).map(Selection::ranks)
+}
+
+/// Reads cards of `deck`, with no more of any rank than `most`.
+pub(crate) fn parse(text: &str, deck: Cards, most: Ranks) -> Result<Selection, BadCards> {
+    let mut reader = Reader { deck, most, selection: Selection::default() };
+    if let Some(selection) = reader.read_output(text) {
+        return Ok(selection);
+    }
+    let text = normalize(text);
+    let mut items = attach_suits(&symbols(without_opening(&text).trim_end_matches(is_ending))?)?;
+    read_dashes(&mut items);
+
+    for part in items.split_mut(|item| *item == Item::Word(Word::With)) {
+        reader.add_part(part)?;
+    }
+    // No cards can mean a lead, so words or marks alone must not pass for that.
+    let is_blank = |c: char| c.is_whitespace() || matches!(c, ',' | '、' | '-' | '+');
+    if reader.selection.ranks.is_empty() && !text.chars().all(is_blank) {
+        return Err(BadCards::unknown(text.trim()));
+    }
+    Ok(reader.selection)
 }
 
 impl FromStr for Ranks {
@@ -87,19 +98,6 @@ impl FromStr for Ranks {
     fn from_str(text: &str) -> Result<Self, BadCards> {
         text.parse().map(Selection::ranks)
     }
-}
-
-/// A short cut for cards as the server writes them, which is most of what it reads: every move of every view.
-fn read_output(text: &str) -> Option<Selection> {
-    let (mut selection, mut lowest) = (Selection::default(), Rank::THREE);
-    let mut chars = text.chars().peekable();
-    while let Some(letter) = chars.next() {
-        lowest = Rank::from_letter(letter).filter(|&rank| rank >= lowest)?;
-        let suit = Suit::ALL.into_iter().find(|suit| chars.next_if_eq(&suit.symbol()).is_some());
-        selection.add(lowest, suit).ok()?;
-        chars.next_if_eq(&' ');
-    }
-    Some(selection)
 }
 
 fn without_opening(mut text: &str) -> &str {
@@ -197,7 +195,27 @@ fn between(from: Group, to: Group) -> Result<impl Iterator<Item = Rank> + use<>,
     fits.then(|| Rank::all().filter(move |&rank| low < rank && rank < high)).ok_or(BadCards::Range)
 }
 
-impl Selection {
+/// The cards read so far, and the limits on them.
+#[derive(Clone, Copy)]
+struct Reader {
+    deck: Cards,
+    most: Ranks,
+    selection: Selection,
+}
+
+impl Reader {
+    /// A short cut for cards as the server writes them, which is most of what it reads: every move of every view.
+    fn read_output(mut self, text: &str) -> Option<Selection> {
+        let (mut chars, mut lowest) = (text.chars().peekable(), Rank::THREE);
+        while let Some(letter) = chars.next() {
+            lowest = Rank::from_letter(letter).filter(|&rank| rank >= lowest)?;
+            let suit = Suit::ALL.into_iter().find(|suit| chars.next_if_eq(&suit.symbol()).is_some());
+            self.add(lowest, suit).ok()?;
+            chars.next_if_eq(&' ');
+        }
+        Some(self.selection)
+    }
+
     /// Adds the cards on one side of a 带.
     fn add_part(&mut self, part: &mut [Item]) -> Result<(), BadCards> {
         // A count may follow its rank when there is no other: K炸.
@@ -206,7 +224,7 @@ impl Selection {
         {
             part.rotate_right(1);
         }
-        let (before, mut each, mut last, mut rest) = (self.ranks, 1, None, &*part);
+        let (before, mut each, mut last, mut rest) = (self.selection.ranks, 1, None, &*part);
         while let [item, after @ ..] = rest {
             let (group, after) = match *item {
                 Item::Word(Word::Each(count)) => {
@@ -228,8 +246,8 @@ impl Selection {
             (last, rest) = (Some(group), after);
         }
         // 连对345 names each rank once, and 连对334455 has spelled them out.
-        let added = self.ranks - before;
-        if each > 1 && added == added.at_least(1) {
+        let added = self.selection.ranks - before;
+        if each > 1 && added.len() == added.distinct().count() {
             added.distinct().try_for_each(|rank| self.add_plain(rank, usize::from(each) - 1))?;
         }
         Ok(())
@@ -245,16 +263,18 @@ impl Selection {
             Some(suit) => Some(Card::new(rank, suit)),
             None => rank.is_joker().then_some(Card::new(rank, Suit::Spades)),
         };
-        if let Some(card) = card {
-            if self.exact.contains(card.into()) {
-                return Err(BadCards::Twice(card));
+        let Selection { ranks, exact, .. } = &mut self.selection;
+        let most = self.most.count(rank);
+        if let Some(card) = card.filter(|_| most > 0) {
+            if !(self.deck - *exact).contains(card.into()) {
+                return Err(if self.deck == Cards::TWO_DECKS { BadCards::Thrice(card) } else { BadCards::Twice(card) });
             }
-            self.exact = self.exact | card.into();
+            *exact = *exact + card.into();
         }
-        if self.ranks.count(rank) == Ranks::DECK.count(rank) {
-            return Err(BadCards::TooMany(rank));
+        if ranks.count(rank) == most {
+            return Err(if most == 0 { BadCards::NotInDeck(rank) } else { BadCards::TooMany(rank, most) });
         }
-        self.ranks += Ranks::of(rank, 1);
+        *ranks += Ranks::of(rank, 1);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use ddz_game::{Action, Corrupt, Deal, HouseRules, Move, Shuffle};
-use ddz_rules::{BySeat, Played, Ruleset, Seat};
+use ddz_rules::{BySeat, Played, Seat};
 use ddz_table::{
     Event, FinishedDeal, FinishedGame, Occupant, Person, Room, SeatResult, Settings, Settlement, TableKind, Who,
 };
@@ -49,6 +49,7 @@ fn room(room: layout::Room) -> Result<Room> {
         ranked: room.ranked,
         kind: if matched { TableKind::QuickMatch } else { TableKind::PlayerMade },
         settings: settings(room.settings)?,
+        admitted: Vec::new(),
         seq: room.seq,
         seats: BySeat::from(room.seats).try_map(|held| held.map(occupant).transpose())?,
         server_seed: room.server_seed,
@@ -63,7 +64,7 @@ fn room(room: layout::Room) -> Result<Room> {
 fn settings(settings: layout::Settings) -> Result<Settings> {
     let layout::Settings { bidding, all_pass, doubling, stake, cap, turn_seconds, bot_level, bot_delay_ms } = settings;
     let (bidding, all_pass) = (Coded::from_code(bidding)?, Coded::from_code(all_pass)?);
-    let rules = HouseRules { ruleset: Ruleset::CLASSIC, bidding, all_pass, doubling, stake, cap };
+    let rules = HouseRules { bidding, all_pass, doubling, stake, cap, ..HouseRules::default() };
     Ok(Settings { rules, shuffle: Shuffle::V1, turn_seconds, bot_level: Coded::from_code(bot_level)?, bot_delay_ms })
 }
 
@@ -71,7 +72,18 @@ fn occupant(held: layout::Occupant) -> Result<Occupant> {
     let layout::Occupant { who: holder, since, entropy, offline, trustee, timeouts_in_a_row, left, total, chat_bytes } =
         held;
     let trustee = Coded::from_code(trustee)?;
-    Ok(Occupant { who: who(holder), since, entropy, offline, trustee, timeouts_in_a_row, left, total, chat_bytes })
+    Ok(Occupant {
+        who: who(holder),
+        since,
+        entropy,
+        open: false,
+        offline,
+        trustee,
+        timeouts_in_a_row,
+        left,
+        total,
+        chat_bytes,
+    })
 }
 
 fn who(who: layout::Who) -> Who {
@@ -91,7 +103,7 @@ fn event(event: layout::Event) -> Result<Event> {
         Stored::Committed(seed) => Event::Committed(Box::new(seed)),
         Stored::Seated { seat: at, who: holder } => Event::Seated { seat: seat(at)?, who: who(holder) },
         Stored::Left { seat: at, timed_out } => Event::Left { seat: seat(at)?, timed_out },
-        Stored::Ready { seat: at, entropy } => Event::Ready { seat: seat(at)?, entropy },
+        Stored::Ready { seat: at, entropy } => Event::Ready { seat: seat(at)?, entropy, open: false },
         Stored::Dealt(dealt) => Event::Dealt(Box::new(deal(dealt)?)),
         Stored::TurnStarted { seat: at, deadline, seconds } => {
             Event::TurnStarted { seat: seat(at)?, deadline, seconds }
@@ -147,5 +159,6 @@ fn settlement(result: layout::Settlement) -> Result<Arc<Settlement>> {
         deals: result.deals,
         limited_seats: Vec::new(),
         seats: BySeat::from(result.seats).try_map(own)?,
+        variant: None,
     }))
 }

@@ -1,7 +1,7 @@
 //! The live types are taken apart field by field, so that a new field must be given its answer here.
 
 use ddz_game::{Action, Deal, HouseRules, Shuffle};
-use ddz_rules::{BySeat, Played, Ruleset};
+use ddz_rules::{BySeat, Played};
 use ddz_table::{
     Event, FinishedDeal, FinishedGame, Occupant, Person, Room, SeatResult, Settings, Settlement, TableKind, Who,
 };
@@ -67,6 +67,7 @@ fn room(room: &Room) -> Option<layout::Room> {
         ranked,
         kind: TableKind::PlayerMade | TableKind::QuickMatch,
         settings: ref options,
+        ref admitted,
         seq,
         ref seats,
         server_seed,
@@ -79,7 +80,7 @@ fn room(room: &Room) -> Option<layout::Room> {
     else {
         return None;
     };
-    Some(layout::Room {
+    admitted.is_empty().then_some(layout::Room {
         id,
         code: code.clone(),
         public,
@@ -99,16 +100,28 @@ fn room(room: &Room) -> Option<layout::Room> {
 fn settings(
     &Settings { rules, shuffle, turn_seconds, bot_level, bot_delay_ms }: &Settings,
 ) -> Option<layout::Settings> {
-    let HouseRules { ruleset, bidding, all_pass, doubling, stake, cap } = rules;
+    let HouseRules { bidding, all_pass, doubling, stake, cap, .. } = rules;
+    let classic = HouseRules { bidding, all_pass, doubling, stake, cap, ..HouseRules::default() };
     let (bidding, all_pass, bot_level) = (code(bidding)?, code(all_pass).filter(|&code| code < 2)?, code(bot_level)?);
     let settings = layout::Settings { bidding, all_pass, doubling, stake, cap, turn_seconds, bot_level, bot_delay_ms };
-    (ruleset == Ruleset::CLASSIC && shuffle == Shuffle::V1).then_some(settings)
+    (rules == classic && shuffle == Shuffle::V1).then_some(settings)
 }
 
 fn occupant(held: Occupant) -> Option<layout::Occupant> {
-    let Occupant { who: holder, since, entropy, offline, trustee, timeouts_in_a_row, left, total, chat_bytes } = held;
+    let Occupant { who: holder, since, entropy, open, offline, trustee, timeouts_in_a_row, left, total, chat_bytes } =
+        held;
     let (who, trustee) = (who(&holder), code(trustee)?);
-    Some(layout::Occupant { who, since, entropy, offline, trustee, timeouts_in_a_row, left, total, chat_bytes })
+    (!open).then_some(layout::Occupant {
+        who,
+        since,
+        entropy,
+        offline,
+        trustee,
+        timeouts_in_a_row,
+        left,
+        total,
+        chat_bytes,
+    })
 }
 
 fn who(who: &Who) -> layout::Who {
@@ -123,7 +136,9 @@ fn event(event: &Event) -> Option<layout::Event> {
         Event::Committed(ref seed) => Stored::Committed(**seed),
         Event::Seated { seat, who: ref holder } => Stored::Seated { seat: code(seat)?, who: who(holder) },
         Event::Left { seat, timed_out } => Stored::Left { seat: code(seat)?, timed_out },
-        Event::Ready { seat, ref entropy } => Stored::Ready { seat: code(seat)?, entropy: entropy.clone() },
+        Event::Ready { seat, ref entropy, open: false } => {
+            Stored::Ready { seat: code(seat)?, entropy: entropy.clone() }
+        }
         Event::Dealt(ref dealt) => Stored::Dealt(deal(dealt)?),
         Event::TurnStarted { seat, deadline, seconds } => Stored::TurnStarted { seat: code(seat)?, deadline, seconds },
         Event::Acted { seat, action: did, by } => {
@@ -137,7 +152,9 @@ fn event(event: &Event) -> Option<layout::Event> {
         Event::Presence { seat, offline } => Stored::Presence { seat: code(seat)?, offline },
         Event::Chatted { seat, ref text } => Stored::Chatted { seat: code(seat)?, text: text.clone() },
         Event::Closed => Stored::Closed,
-        Event::Announced(_) => return None,
+        Event::Announced(_) | Event::Ready { open: true, .. } | Event::WildsShown(_) | Event::HandOpened(..) => {
+            return None;
+        }
     })
 }
 
@@ -181,11 +198,12 @@ fn settlement(result: &Settlement) -> Option<layout::Settlement> {
         deals,
         ref limited_seats,
         ref seats,
+        variant,
     } = result;
     let own = |&SeatResult { who: ref holder, delta, double, bombs, hand, ref entropy }: &SeatResult| {
         Some(layout::SeatResult { who: who(holder), delta, double, bombs, hand: hand.bits(), entropy: entropy.clone() })
     };
-    (shuffle == Shuffle::V1 && limited_seats.is_empty()).then_some(layout::Settlement {
+    (variant.is_none() && shuffle == Shuffle::V1 && limited_seats.is_empty()).then_some(layout::Settlement {
         game_id,
         at,
         ranked,

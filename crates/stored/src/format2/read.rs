@@ -1,22 +1,22 @@
 use std::sync::Arc;
 
-use ddz_game::{Action, Corrupt, Deal, HouseRules, Move, Seed, Shuffle};
-use ddz_rules::{BySeat, Played, Rank, Ruleset, Seat};
+use ddz_game::{Action, Corrupt, Deal, HouseRules, Move, Opening, Seed, Shuffle};
+use ddz_rules::{BySeat, Cards, Play, Played, Rank, Ranks, Ruleset, Seat, Seats, Wilds};
 use ddz_table::{
     Actor, Arrangement, Event, FinishedDeal, FinishedGame, Occupant, Person, Room, SeatResult, Settings, Settlement,
-    TableKind, Who,
+    TableKind, VariantResult, Who,
 };
 use prost::Message;
 use uuid::Uuid;
 
 use super::schema;
-use crate::codes::{Coded, cards};
+use crate::codes::Coded;
 use crate::error::Unreadable;
 
 type Result<T> = std::result::Result<T, Unreadable>;
 
-/// The highest `needs` that this release understands.
-const READER_LEVEL: u32 = 0;
+/// The highest `needs` that this release understands: 1 is for the variants and their options.
+const READER_LEVEL: u32 = 1;
 
 pub(crate) fn read_log(bytes: &[u8]) -> Result<(Room, Vec<Event>)> {
     let log = schema::Log::decode(bytes)?;
@@ -58,6 +58,29 @@ fn seat(code: u32) -> Result<Seat> {
     Seat::from_code(code)
 }
 
+fn cards(once: u64, twice: u64) -> Result<Cards> {
+    Ok(Cards::from_both_bits(once, twice).ok_or(Corrupt("a card that no deck has"))?)
+}
+
+fn rank(index: u32) -> Result<Rank> {
+    Ok(Rank::new(fit(index)?).ok_or(Corrupt("a rank that no deck has"))?)
+}
+
+fn wilds(ranks: Vec<u8>) -> Result<Wilds> {
+    Ok(Wilds::new(all(ranks, |index| rank(index.into()))?).ok_or(Corrupt("ranks that cannot be wild"))?)
+}
+
+fn hand_opened(opened: schema::HandOpened) -> Result<(Seat, Opening)> {
+    Ok((seat(opened.seat)?, Coded::from_code(opened.opening)?))
+}
+
+fn ruleset(settings: &schema::Settings) -> Result<Ruleset> {
+    let ruleset = Ruleset::of(Coded::from_code(settings.variant)?);
+    let ruleset = if settings.chains { ruleset.with_chains() } else { Some(ruleset) };
+    let ruleset = if settings.loose_kickers { ruleset.and_then(Ruleset::with_loose_kickers) } else { ruleset };
+    ruleset.ok_or(Unreadable::Unknown("a ruleset"))
+}
+
 fn shuffle(version: u32) -> Result<Shuffle> {
     Shuffle::from_version(version).ok_or(Unreadable::Unknown("a shuffle"))
 }
@@ -85,6 +108,7 @@ fn room(room: schema::Room) -> Result<Room> {
         ranked: room.ranked,
         kind,
         settings,
+        admitted: all(room.admitted, |id| fit(id).map(Uuid::from_bytes))?,
         seq: room.seq,
         seats,
         server_seed: fit(room.server_seed)?,
@@ -99,12 +123,15 @@ fn room(room: schema::Room) -> Result<Room> {
 fn settings(settings: schema::Settings) -> Result<Settings> {
     Ok(Settings {
         rules: HouseRules {
-            ruleset: Ruleset::from_id(settings.ruleset).ok_or(Unreadable::Unknown("a ruleset"))?,
+            ruleset: ruleset(&settings)?,
             bidding: Coded::from_code(settings.bidding)?,
             all_pass: Coded::from_code(settings.all_pass)?,
             doubling: settings.doubling,
             stake: settings.stake,
             cap: settings.cap,
+            no_shuffle: settings.no_shuffle,
+            open_hands: settings.open_hands,
+            must_call: settings.must_call,
         },
         shuffle: shuffle(settings.shuffle)?,
         turn_seconds: settings.turn_seconds.map(fit).transpose()?,
@@ -118,6 +145,7 @@ fn occupant(held: schema::Occupant) -> Result<Occupant> {
         who: who(held.person)?,
         since: held.since,
         entropy: held.entropy.map(Into::into),
+        open: held.open,
         offline: held.offline,
         trustee: Coded::from_code(held.trustee)?,
         timeouts_in_a_row: fit(held.timeouts_in_a_row)?,
@@ -138,7 +166,9 @@ fn event(event: schema::Event) -> Result<Event> {
         Kind::Committed(seed) => Event::Committed(Box::new(fit(seed)?)),
         Kind::Seated(it) => Event::Seated { seat: seat(it.seat)?, who: who(it.person)? },
         Kind::Left(it) => Event::Left { seat: seat(it.seat)?, timed_out: it.timed_out },
-        Kind::Ready(it) => Event::Ready { seat: seat(it.seat)?, entropy: it.entropy.map(Into::into) },
+        Kind::Ready(it) => Event::Ready { seat: seat(it.seat)?, entropy: it.entropy.map(Into::into), open: it.open },
+        Kind::WildsShown(ranks) => Event::WildsShown(wilds(ranks)?),
+        Kind::HandOpened(it) => hand_opened(it).map(|(seat, opening)| Event::HandOpened(seat, opening))?,
         Kind::Dealt(it) => Event::Dealt(Box::new(deal(it)?)),
         Kind::TurnStarted(it) => {
             Event::TurnStarted { seat: seat(it.seat)?, deadline: it.deadline, seconds: fit(it.seconds)? }
@@ -157,8 +187,14 @@ fn event(event: schema::Event) -> Result<Event> {
 }
 
 fn deal(deal: schema::Deal) -> Result<Deal> {
-    let hands = fit(all(deal.hands, cards)?)?;
-    Ok(Deal { hands, kitty: cards(deal.kitty)?, first: seat(deal.first)?, drawn: seat(deal.drawn)? })
+    let twice = deal.hands_twice.into_iter().chain(std::iter::repeat(0));
+    Ok(Deal {
+        hands: fit(all(deal.hands.into_iter().zip(twice).collect(), |(once, twice)| cards(once, twice))?)?,
+        kitty: cards(deal.kitty, deal.kitty_twice)?,
+        first: seat(deal.first)?,
+        drawn: seat(deal.drawn)?,
+        wilds: wilds(deal.wilds)?,
+    })
 }
 
 fn made(made: schema::Move) -> Result<(Move<Played>, Actor)> {
@@ -173,10 +209,29 @@ fn made(made: schema::Move) -> Result<(Move<Played>, Actor)> {
     Ok((Move { seat: seat(made.seat)?, action }, Coded::from_code(made.by)?))
 }
 
-fn played(play: schema::Played) -> Result<Played> {
-    let rank = Rank::new(fit(play.rank)?).ok_or(Corrupt("a rank that no deck has"))?;
-    let played = Played::from_parts(cards(play.cards)?, Coded::from_code(play.kind)?, rank, fit(play.length)?);
-    Ok(played.ok_or(Corrupt("a reading that does not fit its cards"))?)
+fn played(stored: schema::Played) -> Result<Played> {
+    let (cards, tier) = (cards(stored.cards, stored.cards_twice)?, stored.tier.map(Coded::from_code).transpose()?);
+    let (kind, rank, length) = (Coded::from_code(stored.kind)?, rank(stored.rank)?, fit(stored.length)?);
+    let read = |ranks| Play::from_parts(ranks, kind, rank, length).map(|play| play.with_tier(tier));
+    let play = match stored.stands_for {
+        0 => read(cards.ranks()),
+        counts => Ranks::from_counts(counts).and_then(read).and_then(|play| play.made_with(cards.ranks())),
+    };
+    Ok(play.and_then(|play| Played::new(cards, play)).ok_or(Corrupt("a reading that does not fit its cards"))?)
+}
+
+fn variant_result(result: schema::VariantResult, seats: Seats) -> Result<VariantResult> {
+    let mut opened = BySeat::filled(seats, None);
+    for (seat, opening) in all(result.opened, hand_opened)? {
+        *opened.get_mut(seat).ok_or(Corrupt("a seat that the table lacks"))? = Some(opening);
+    }
+    Ok(VariantResult {
+        variant: Coded::from_code(result.variant)?,
+        wilds: wilds(result.wilds)?,
+        handicap: fit(result.handicap)?,
+        bomb_doublings: fit(result.bomb_doublings)?,
+        opened,
+    })
 }
 
 fn settlement(result: schema::Settlement) -> Result<Arc<Settlement>> {
@@ -186,10 +241,11 @@ fn settlement(result: schema::Settlement) -> Result<Arc<Settlement>> {
             delta: own.delta,
             double: fit(own.double)?,
             bombs: fit(own.bombs)?,
-            hand: cards(own.hand)?,
+            hand: cards(own.hand, own.hand_twice)?,
             entropy: own.entropy.into(),
         })
     };
+    let seats: BySeat<SeatResult> = fit(all(result.seats, own)?)?;
     Ok(Arc::new(Settlement {
         game_id: Uuid::from_bytes(fit(result.game_id)?),
         at: result.at,
@@ -206,6 +262,7 @@ fn settlement(result: schema::Settlement) -> Result<Arc<Settlement>> {
         shuffle: shuffle(result.shuffle)?,
         deals: fit(result.deals)?,
         limited_seats: all(result.limited_seats, seat)?,
-        seats: fit(all(result.seats, own)?)?,
+        variant: result.variant.map(|added| variant_result(added, seats.seats())).transpose()?,
+        seats,
     }))
 }

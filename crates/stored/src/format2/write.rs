@@ -1,7 +1,8 @@
-use ddz_game::{Action, Deal, Move};
-use ddz_rules::{Played, Seat};
+use ddz_game::{Action, Deal, Move, Opening};
+use ddz_rules::{Played, Ranks, Seat, Wilds};
 use ddz_table::{
-    Actor, Event, FinishedDeal, FinishedGame, Occupant, Room, SeatResult, Settings, Settlement, TableKind, Who,
+    Actor, Event, FinishedDeal, FinishedGame, Occupant, Room, SeatResult, Settings, Settlement, TableKind,
+    VariantResult, Who,
 };
 use prost::Message;
 
@@ -14,7 +15,8 @@ pub(crate) fn write_log<'a>(
     checkpoint: Option<&Room>,
     events: impl Iterator<Item = &'a Event>,
 ) -> Vec<u8> {
-    let log = schema::Log { needs: 0, checkpoint: checkpoint.map(room), events: events.map(event).collect() };
+    let needs = checkpoint.map_or(0, |room| reader_level(&room.settings));
+    let log = schema::Log { needs, checkpoint: checkpoint.map(room), events: events.map(event).collect() };
     bytes.extend(log.encode_to_vec());
     bytes
 }
@@ -25,13 +27,26 @@ pub(crate) fn write_game(mut bytes: Vec<u8>, game: &FinishedGame) -> Vec<u8> {
         moves: finished.moves.iter().map(|&(Move { seat, action }, by)| made(seat, action, by)).collect(),
     };
     let game = schema::FinishedGame {
-        needs: 0,
+        needs: reader_level(&game.settings),
         settings: Some(settings(&game.settings)),
         deals: game.deals.iter().map(finished_deal).collect(),
         result: Some(settlement(&game.result)),
     };
     bytes.extend(game.encode_to_vec());
     bytes
+}
+
+/// A reader that skipped the fields of a variant or its options would play another game.
+fn reader_level(settings: &Settings) -> u32 {
+    (settings.rules.rules_version() > 1).into()
+}
+
+fn wilds(wilds: Wilds) -> Vec<u8> {
+    wilds.iter().map(|rank| rank.index() as u8).collect()
+}
+
+fn hand_opened(seat: Seat, opening: Opening) -> schema::HandOpened {
+    schema::HandOpened { seat: seat.code(), opening: opening.code() }
 }
 
 fn room(room: &Room) -> schema::Room {
@@ -50,6 +65,7 @@ fn room(room: &Room) -> schema::Room {
         public: room.public,
         ranked: room.ranked,
         settings: Some(settings(&room.settings)),
+        admitted: room.admitted.iter().map(|&player| player.into()).collect(),
         seq: room.seq,
         occupants: room.occupants().map(occupant).collect(),
         server_seed: room.server_seed.into(),
@@ -65,7 +81,12 @@ fn room(room: &Room) -> schema::Room {
 fn settings(settings: &Settings) -> schema::Settings {
     let rules = settings.rules;
     schema::Settings {
-        ruleset: rules.ruleset.id(),
+        variant: rules.ruleset.variant().code(),
+        chains: rules.ruleset.has_chains(),
+        loose_kickers: rules.ruleset.has_loose_kickers(),
+        no_shuffle: rules.no_shuffle,
+        open_hands: rules.open_hands,
+        must_call: rules.must_call,
         shuffle: settings.shuffle.version(),
         bidding: rules.bidding.code(),
         all_pass: rules.all_pass.code(),
@@ -84,6 +105,7 @@ fn occupant((seat, held): (Seat, &Occupant)) -> schema::Occupant {
         person: person(&held.who),
         since: held.since,
         entropy: held.entropy.as_deref().map(Into::into),
+        open: held.open,
         offline: held.offline,
         trustee: held.trustee.code(),
         timeouts_in_a_row: held.timeouts_in_a_row.into(),
@@ -104,9 +126,11 @@ fn event(event: &Event) -> schema::Event {
         Event::Committed(ref seed) => Kind::Committed(seed.to_vec()),
         Event::Seated { seat, ref who } => Kind::Seated(schema::Seated { seat: seat.code(), person: person(who) }),
         Event::Left { seat, timed_out } => Kind::Left(schema::Left { seat: seat.code(), timed_out }),
-        Event::Ready { seat, ref entropy } => {
-            Kind::Ready(schema::Ready { seat: seat.code(), entropy: entropy.as_deref().map(Into::into) })
+        Event::Ready { seat, ref entropy, open } => {
+            Kind::Ready(schema::Ready { seat: seat.code(), entropy: entropy.as_deref().map(Into::into), open })
         }
+        Event::WildsShown(shown) => Kind::WildsShown(wilds(shown)),
+        Event::HandOpened(seat, opening) => Kind::HandOpened(hand_opened(seat, opening)),
         Event::Dealt(ref dealt) => Kind::Dealt(deal(dealt)),
         Event::TurnStarted { seat, deadline, seconds } => {
             Kind::TurnStarted(schema::TurnStarted { seat: seat.code(), deadline, seconds: seconds.into() })
@@ -128,8 +152,16 @@ fn event(event: &Event) -> schema::Event {
 }
 
 fn deal(deal: &Deal) -> schema::Deal {
-    let hands = deal.hands.values().map(|hand| hand.bits()).collect();
-    schema::Deal { hands, kitty: deal.kitty.bits(), first: deal.first.code(), drawn: deal.drawn.code() }
+    let twice = deal.hands.map(|hand| hand.twice_bits());
+    schema::Deal {
+        hands: deal.hands.values().map(|hand| hand.bits()).collect(),
+        hands_twice: if twice.values().all(|&bits| bits == 0) { Vec::new() } else { twice.into_vec() },
+        kitty: deal.kitty.bits(),
+        kitty_twice: deal.kitty.twice_bits(),
+        first: deal.first.code(),
+        drawn: deal.drawn.code(),
+        wilds: wilds(deal.wilds),
+    }
 }
 
 fn made(seat: Seat, action: Action<Played>, by: Actor) -> schema::Move {
@@ -140,6 +172,9 @@ fn made(seat: Seat, action: Action<Played>, by: Actor) -> schema::Move {
         Action::Double(factor) => Stored::Double(factor.into()),
         Action::Play(played) => Stored::Play(schema::Played {
             cards: played.cards().bits(),
+            cards_twice: played.cards().twice_bits(),
+            stands_for: played.play().stands_for().map_or(0, Ranks::bits),
+            tier: played.combination().tier().map(Coded::code),
             kind: played.combination().kind().code(),
             rank: played.combination().rank().index() as u32,
             length: played.combination().length().into(),
@@ -149,6 +184,17 @@ fn made(seat: Seat, action: Action<Played>, by: Actor) -> schema::Move {
     schema::Move { seat: seat.code(), by: by.code(), action: Some(action) }
 }
 
+fn variant_result(result: &VariantResult) -> schema::VariantResult {
+    let opened = result.opened.iter().filter_map(|(seat, opening)| Some(hand_opened(seat, (*opening)?)));
+    schema::VariantResult {
+        variant: result.variant.code(),
+        wilds: wilds(result.wilds),
+        handicap: result.handicap.into(),
+        bomb_doublings: result.bomb_doublings.into(),
+        opened: opened.collect(),
+    }
+}
+
 fn settlement(result: &Settlement) -> schema::Settlement {
     let own = |own: &SeatResult| schema::SeatResult {
         person: person(&own.who),
@@ -156,6 +202,7 @@ fn settlement(result: &Settlement) -> schema::Settlement {
         double: own.double.into(),
         bombs: own.bombs.into(),
         hand: own.hand.bits(),
+        hand_twice: own.hand.twice_bits(),
         entropy: own.entropy.to_string(),
     };
     schema::Settlement {
@@ -175,5 +222,6 @@ fn settlement(result: &Settlement) -> schema::Settlement {
         deals: result.deals.into(),
         limited_seats: result.limited_seats.iter().map(|seat| seat.code()).collect(),
         seats: result.seats.values().map(own).collect(),
+        variant: result.variant.as_ref().map(variant_result),
     }
 }

@@ -86,8 +86,11 @@ fn damaged_bytes_never_panic() {
 
 #[test]
 fn format_1_never_takes_a_table_of_friends_for_a_quick_match() {
-    let matched = |people| Founding::quick_match((1..=people).map(|number| (person(number), false)).collect());
-    let friends = Founding::by_player(Settings::quick_match(3), false, person(1), false, 2);
+    let matched = |people| {
+        Founding::quick_match(ddz_rules::Variant::Classic, (1..=people).map(|number| (person(number), false)).collect())
+    };
+    let friends =
+        Founding::by_player(Settings::quick_match(ddz_rules::Variant::Classic, 3), false, person(1), false, 2);
     let (strangers, own) = (TableKind::QuickMatch, TableKind::PlayerMade);
     for (founding, kinds) in [
         (matched(3), [&strangers, &strangers]),

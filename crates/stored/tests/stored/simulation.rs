@@ -1,10 +1,10 @@
 //! Random commands, with the stored bytes checked against memory after each.
 
-use ddz_game::{Bidding, HouseRules};
-use ddz_rules::Seat;
+use ddz_game::{Action, Bidding, HouseRules};
+use ddz_rules::{Ruleset, Seat, Variant};
 use ddz_stored::{Format, read_game, read_table, write_game};
 use ddz_table::testing::{TestTable, person};
-use ddz_table::{Command, Cursor, PlayerCommand, Seen, Settings, SystemCommand, TableError};
+use ddz_table::{Command, Cursor, Founding, PlayerCommand, Seen, Settings, SystemCommand, TableError};
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
@@ -27,6 +27,7 @@ fn random_step(stored: &mut Stored, random: &mut StdRng) -> Result<u64, TableErr
         (9, Some(_)) => return system(stored, SystemCommand::ExtendTurns),
         (10, _) => return system(stored, SystemCommand::SetOffline(*Seat::ALL.choose(random).unwrap(), false)),
         (11, _) => PlayerCommand::RemovePlayer(*Seat::ALL.choose(random).unwrap()),
+        (12 | 13, None) if table.room.settings.rules.open_hands => PlayerCommand::ReadyWithOpenHand("".into()),
         (12..20, None) => PlayerCommand::Ready(Some("".into())),
         (_, None) => PlayerCommand::Ready(Some(random.random::<u8>().to_string().into())),
         (_, Some((game, (seat, turn)))) => {
@@ -35,7 +36,8 @@ fn random_step(stored: &mut Stored, random: &mut StdRng) -> Result<u64, TableErr
             let Some((player, ..)) = holder else {
                 return system(stored, SystemCommand::BotMove { seat, turn: turn.seq, action });
             };
-            let act = Command::Player(player, PlayerCommand::Act { action: action.into(), turn: Some(turn.seq) });
+            let open = matches!(action, Action::Play(_)) && game.check_opening(seat).is_ok();
+            let act = Command::Player(player, PlayerCommand::Act { action: action.into(), turn: Some(turn.seq), open });
             let seq = stored.run(act.clone()).unwrap();
             let before = stored.log.clone();
             assert_eq!(stored.run(act), Ok(seq), "a repeat is accepted again");
@@ -80,6 +82,25 @@ fn what_is_stored_always_loads_as_what_happened() {
             assert_eq!(&read_game(&write_game(game)).unwrap(), game);
             assert_eq!(write_game(game)[0], 1, "a classic game needs nothing new");
             assert_eq!(game.result.seats.values().map(|own| own.delta).sum::<i64>(), 0);
+        }
+    }
+}
+
+#[test]
+fn every_variant_and_option_loads_as_what_happened() {
+    let with_options = Ruleset::CLASSIC.with_chains().and_then(Ruleset::with_loose_kickers);
+    for (seed, ruleset) in (0..).zip(Variant::ALL.map(Ruleset::of).into_iter().chain(with_options)) {
+        let (bidding, no_shuffle) = (Bidding::Rob, seed % 2 == 1);
+        let rules =
+            HouseRules { ruleset, bidding, no_shuffle, open_hands: true, must_call: true, ..Default::default() };
+        let founding =
+            Founding::by_player(Settings::playing(rules), true, person(1), false, 0).admitting([person(1).id]);
+        let mut stored = Stored::new(TestTable::open(&founding));
+        simulate(&mut stored, seed, 700);
+        assert_eq!(stored.format, Format::Two, "{ruleset:?}");
+        assert!(!stored.table.games.is_empty(), "{ruleset:?}");
+        for game in &stored.table.games {
+            assert_eq!((write_game(game)[0], &read_game(&write_game(game)).unwrap()), (2, game));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Tables whose seats, deals and number of games are given, and the commands of an operator.
 
 use ddz_game::HouseRules;
-use ddz_rules::{Cards, Ruleset, Seat, Seats};
+use ddz_rules::{Ruleset, Seat};
 use ddz_table::PlayerCommand::{AddBot, Leave, Ready, RemoveBot, Sit};
 use ddz_table::SystemCommand::{Announce, Close, Remove, SetOffline, Start};
 use ddz_table::testing::{FixedEnvironment, TestTable, person};
@@ -75,10 +75,9 @@ fn a_founding_that_makes_no_sense_is_refused() {
 
 #[test]
 fn two_and_four_seats_play_whole_games() {
-    for (seats, hand, kitty) in [(Seats::Two, 17, 3), (Seats::Four, 13, 2)] {
-        let ruleset = Ruleset::variant(200).dealing(Cards::DECK, seats, hand, kitty);
-        let settings =
-            Settings { rules: HouseRules { ruleset, doubling: true, ..HouseRules::default() }, ..Settings::default() };
+    for ruleset in [Ruleset::TWO_PLAYER, Ruleset::FOUR_PLAYER] {
+        let seats = ruleset.seats();
+        let settings = Settings::playing(HouseRules { ruleset, doubling: true, ..HouseRules::default() });
         let games = Arrangement { games: 3, seeds: Vec::new(), ..Default::default() };
         let mut table = TestTable::open(&Founding::arranged(settings, people(1..=seats.count() as u128), games));
         play_all(&mut table);

@@ -11,7 +11,10 @@ fn ready() -> PlayerCommand {
 }
 
 fn matched() -> TestTable {
-    TestTable::open(&Founding::quick_match((1..=3).map(|number| (person(number), false)).collect()))
+    TestTable::open(&Founding::quick_match(
+        ddz_rules::Variant::Classic,
+        (1..=3).map(|number| (person(number), false)).collect(),
+    ))
 }
 
 fn bots(table: &TestTable) -> Vec<Seat> {

@@ -1,6 +1,7 @@
 //! Where a player wants to go, checked as far as it can be without knowing who they are.
 
 use ddz_proto::v1;
+use ddz_rules::Variant;
 use ddz_table::Settings;
 use ddz_wire::{Reason, Refusal, decode};
 use uuid::Uuid;
@@ -12,7 +13,7 @@ use crate::{options, refusals};
 pub(super) enum Destination {
     New { settings: Settings, public: bool, bots: usize, ready: bool },
     Existing(NamedTable, Intent),
-    QuickMatch { wait_for_ready: bool },
+    QuickMatch { variant: Variant, wait_for_ready: bool },
     OwnSeat,
 }
 
@@ -36,8 +37,8 @@ pub(super) struct NamedTable {
 
 impl Destination {
     pub fn quick_match(request: &v1::QuickMatchRequest) -> Result<Self, Refusal> {
-        options::parse(&v1::Options { variant: Some(request.variant), ..Default::default() })?;
-        Ok(Self::QuickMatch { wait_for_ready: request.wait_for_ready })
+        let variant = decode::variant("variant", request.variant).map_err(|no| no.with_reason(Reason::BadOption))?;
+        Ok(Self::QuickMatch { variant, wait_for_ready: request.wait_for_ready })
     }
 
     pub fn new_table(request: &v1::CreateTableRequest) -> Result<Self, Refusal> {
@@ -58,6 +59,6 @@ impl NamedTable {
     }
 
     pub fn visit(self, caller: Caller) -> Visit {
-        Visit { table: self.table, caller, invited: self.invited }
+        Visit { table: self.table, caller, invited: self.invited, rules_version: None }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ddz_game::RULES_VERSION;
 use ddz_proto::v1;
 use ddz_table::{Founding, Person};
 use ddz_wire::{Reason, Refusal, decode};
@@ -61,26 +62,33 @@ impl Operations {
         self.controls.check(kind).and_then(|()| self.controls.check(Switch::NewGames))
     }
 
-    /// Takes a player to their destination.
-    pub(super) async fn arrive(&self, who: &Identity, destination: Destination) -> Result<Arrival, Refusal> {
+    /// Takes a player to their destination. `rules_version` is `None` for a call that has no such field.
+    pub(super) async fn arrive(
+        &self,
+        who: &Identity,
+        destination: Destination,
+        rules_version: Option<i32>,
+    ) -> Result<Arrival, Refusal> {
+        let gave_version = rules_version.is_some_and(|version| version >= RULES_VERSION.into());
         let own = |table| NamedTable { table, invited: false };
         let arrival = match destination {
             Destination::New { settings, public, bots, ready } => {
                 self.check_offered(Switch::PlayerTables)?;
-                self.open_table(who, Founding::by_player(settings, public, who.person.clone(), ready, bots)).await
+                let founding = Founding::by_player(settings, public, who.person.clone(), ready, bots);
+                self.open_table(who, founding.admitting((!gave_version).then_some(who.caller.id))).await
             }
-            Destination::Existing(table, intent) => self.enter(who, table, intent).await,
-            Destination::QuickMatch { wait_for_ready } => {
+            Destination::Existing(table, intent) => self.enter(who, table, intent, rules_version).await,
+            Destination::QuickMatch { variant, wait_for_ready } => {
                 self.check_offered(Switch::QuickMatch)?;
                 let table = tokio::select! {
-                    table = self.matchmaker.wait_for_table(who.person.clone(), wait_for_ready) => table?,
+                    table = self.matchmaker.wait_for_table(who.person.clone(), variant, wait_for_ready, gave_version) => table?,
                     () = self.node.draining() => return Err(refusals::handing_over()),
                 };
-                self.enter(who, own(table), Intent::Watch).await
+                self.enter(who, own(table), Intent::Watch, rules_version).await
             }
             Destination::OwnSeat => {
                 let table = tables::seating(&self.pool, who.caller.id).await?.ok_or_else(refusals::not_seated)?;
-                self.enter(who, own(table), Intent::Watch).await
+                self.enter(who, own(table), Intent::Watch, rules_version).await
             }
         };
         match arrival {
@@ -99,8 +107,14 @@ impl Operations {
         Ok(Arrival::new(table.visit(who.caller.clone()), state))
     }
 
-    async fn enter(&self, who: &Identity, table: NamedTable, intent: Intent) -> Result<Arrival, Refusal> {
-        let visit = table.visit(who.caller.clone());
+    async fn enter(
+        &self,
+        who: &Identity,
+        table: NamedTable,
+        intent: Intent,
+        rules_version: Option<i32>,
+    ) -> Result<Arrival, Refusal> {
+        let visit = Visit { rules_version, ..table.visit(who.caller.clone()) };
         let state = self.router.look(&visit, (intent == Intent::Sit).then(|| render::person(&who.person))).await;
         let arrival = state.map(|state| Arrival::new(visit, state));
         let has_no_seat = arrival.as_ref().map_or_else(|no| no.reason() == Reason::PrivateTable, |at| at.seat == 0);
@@ -116,7 +130,8 @@ impl Operations {
                 Refusal::bad_field("page_token", english, "请使用上一页的 next_page_token，或者留空")
             })?,
         };
-        let rows = tables::lobby(&self.pool, before, request.with_free_seat, size + 1).await?;
+        let rows =
+            tables::lobby(&self.pool, before, request.with_free_seat, request.rules_version.max(1), size + 1).await?;
         let page = &rows[..rows.len().min(size as usize)];
         let clock = ReadyClock { length: self.ready_timeout, ends_at: None };
         let readable = page.iter().filter_map(|(_, log)| ddz_stored::read_table(log).ok());

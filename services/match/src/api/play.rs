@@ -236,7 +236,7 @@ impl Session {
         };
         let Arrival { visit, seq, seat, table } = tokio::select! {
             biased;
-            arrival = operations.arrive(&who, destination) => arrival?,
+            arrival = operations.arrive(&who, destination, Some(join.rules_version)) => arrival?,
             cancelled = cancelling, if queues => return Err(cancelled),
         };
         let events = operations.router.follow(visit.clone(), join.after_seq).await?;

@@ -35,7 +35,7 @@ impl Api {
     }
 
     async fn join(&self, origin: &Origin, destination: Destination) -> Result<Arrival, Refusal> {
-        self.0.arrive(&self.0.identify(self.0.caller(origin)?).await?, destination).await
+        self.0.arrive(&self.0.identify(self.0.caller(origin)?).await?, destination, None).await
     }
 
     /// Carries out a unary call as the same request on the `Play` stream would be.
@@ -108,7 +108,8 @@ impl MatchService for Api {
         self.answer(request, async |origin, request| {
             let who = self.0.identify(self.0.caller(origin)?).await?;
             let named = self.0.named_table(origin, Some(who.caller.id), &request.table_id, &request.code).await?;
-            let Arrival { table, seat, .. } = self.0.arrive(&who, Destination::Existing(named, Intent::Sit)).await?;
+            let Arrival { table, seat, .. } =
+                self.0.arrive(&who, Destination::Existing(named, Intent::Sit), Some(request.rules_version)).await?;
             Ok(v1::JoinTableResponse { table_id: table.table_id, code: table.code, seat, commitment: table.commitment })
         })
         .await

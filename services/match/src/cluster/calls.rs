@@ -40,7 +40,7 @@ pub(super) async fn execute(
 ) -> Result<call_response::Result, Failure> {
     match call {
         call_request::Command::Play(asked) => {
-            let seq = table.command(access, request::command(asked, max_chat_length)?).await?;
+            let seq = table.command(access, request::command(asked, table.rules().ruleset, max_chat_length)?).await?;
             return Ok(call_response::Result::Seq(seq as i64));
         }
         call_request::Command::Sit(player) => {

@@ -32,7 +32,12 @@ impl Relay {
     fn admit(&self, visit: Option<internal::Visit>) -> Result<(TableHandle, Access), Failure> {
         let visit = visit.unwrap_or_default();
         let player = self.tokens.verify(&visit.token)?.id;
-        Ok((self.table(&visit.table_id)?, Access { player, invited: visit.invited }))
+        let table = self.table(&visit.table_id)?;
+        // An older replica would drop the fields that it does not know, from requests and from events.
+        if visit.replica_rules_version.max(1) < table.rules().rules_version().into() {
+            return Err(refusals::replica_too_old().into());
+        }
+        Ok((table, Access { player, invited: visit.invited, rules_version: visit.client_rules_version }))
     }
 
     fn table(&self, id: &str) -> Result<TableHandle, Failure> {

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_stream::try_stream;
+use ddz_game::RULES_VERSION;
 use ddz_proto::internal::operate_request::Operation;
 use ddz_proto::internal::{self, call_request, call_response, relay_service_client::RelayServiceClient};
 use ddz_proto::v1;
@@ -46,16 +47,24 @@ pub(crate) struct Visit {
     pub caller: Caller,
     /// Whether they have shown its code.
     pub invited: bool,
+    /// The rules version that their client gave, on a call that has one to give.
+    pub rules_version: Option<i32>,
 }
 
 impl Visit {
     fn access(&self) -> Access {
-        Access { player: self.caller.id, invited: self.invited }
+        Access { player: self.caller.id, invited: self.invited, rules_version: self.rules_version }
     }
 
     fn relayed(&self) -> Option<internal::Visit> {
         let token = self.caller.token.to_string();
-        Some(internal::Visit { table_id: self.table.to_string(), token, invited: self.invited, ..Default::default() })
+        Some(internal::Visit {
+            table_id: self.table.to_string(),
+            token,
+            invited: self.invited,
+            replica_rules_version: RULES_VERSION.into(),
+            client_rules_version: self.rules_version,
+        })
     }
 }
 

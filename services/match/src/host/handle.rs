@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use ddz_game::HouseRules;
 use ddz_proto::v1;
 use ddz_table::{Command, Cursor, History, PlayerCommand, SystemCommand, TableError};
 use tokio::sync::{mpsc, oneshot, watch};
@@ -17,6 +18,8 @@ pub(crate) struct Access {
     pub player: Uuid,
     /// Whether they have shown its code.
     pub invited: bool,
+    /// The rules version that their client gave, on a call that has one to give.
+    pub rules_version: Option<i32>,
 }
 
 /// A command on its way to a table's task.
@@ -72,6 +75,10 @@ impl TableHandle {
         answer.await.map_err(|_| HostError::Moved)?
     }
 
+    pub fn rules(&self) -> HouseRules {
+        self.published.borrow().history.table().room.settings.rules
+    }
+
     pub fn look(&self, access: Access) -> Result<v1::GetTableResponse, HostError> {
         if self.admit(access)? {
             self.attendance.note_call(access.player);
@@ -101,10 +108,12 @@ impl TableHandle {
         let seated = room.seat_of(access.player).is_some();
         if room.closed {
             Err(TableError::Closed.into())
-        } else if seated || room.public || access.invited {
-            Ok(seated)
-        } else {
+        } else if !(seated || room.public || access.invited) {
             Err(HostError::Private)
+        } else if access.rules_version.is_some_and(|version| !room.admits(access.player, version)) {
+            Err(HostError::ClientTooOld(room.settings.rules.rules_version()))
+        } else {
+            Ok(seated)
         }
     }
 }

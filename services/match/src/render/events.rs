@@ -1,7 +1,7 @@
 use ddz_game::{Action, Phase};
 use ddz_proto::v1::{self, event::Kind};
 use ddz_rules::{Cards, Seat};
-use ddz_table::{Cursor, Entry, Event, Facts, History, Seen, Trustee};
+use ddz_table::{Cursor, Entry, Event, Facts, History, Seen, Trustee, TurnFacts};
 use ddz_wire::encode;
 
 use super::results::settled;
@@ -10,8 +10,9 @@ use super::values::{actor, commitment, player, timestamp};
 
 /// The viewer's next few events, which moves their cursor on.
 pub(crate) fn read(history: &History, cursor: &mut Cursor, clock: ReadyClock) -> Vec<v1::Event> {
+    let rules_version = history.table().room.settings.rules.rules_version();
     cursor.read(history, |seen, viewer| match seen {
-        Seen::Event(seq, entry) => v1::Event { seq: seq as i64, kind: event(entry, viewer) },
+        Seen::Event(seq, entry) => v1::Event { seq: seq as i64, kind: event(entry, viewer, rules_version) },
         Seen::Snapshot(table) => {
             let snapshot = v1::Snapshot { view: Some(view(table, viewer)), table: Some(summary(table, clock)) };
             v1::Event { seq: table.room.seq as i64, kind: Some(Kind::Snapshot(Box::new(snapshot))) }
@@ -20,18 +21,19 @@ pub(crate) fn read(history: &History, cursor: &mut Cursor, clock: ReadyClock) ->
 }
 
 /// An event as the holder of `viewer` sees it, or a spectator.
-fn event(entry: &Entry, viewer: Option<Seat>) -> Option<Kind> {
-    game_event(entry, viewer).or_else(|| room_event(entry))
+fn event(entry: &Entry, viewer: Option<Seat>, rules_version: u8) -> Option<Kind> {
+    game_event(entry, viewer, rules_version).or_else(|| room_event(entry))
 }
 
-fn game_event(entry: &Entry, viewer: Option<Seat>) -> Option<Kind> {
+fn game_event(entry: &Entry, viewer: Option<Seat>, rules_version: u8) -> Option<Kind> {
     Some(match (&entry.event, &entry.facts) {
         (Event::Dealt(deal), &Facts::Dealt { number }) => Kind::Dealt(v1::Dealt {
             hand: viewer.map_or(Cards::EMPTY, |seat| deal.hands[seat]).to_string(),
             number: number.into(),
             cards_each: deal.hands[Seat::One].len() as i32,
         }),
-        (&Event::TurnStarted { seat, deadline, seconds }, &Facts::Turn { phase, bid, hand, to_beat }) => {
+        (&Event::TurnStarted { seat, deadline, seconds }, Facts::Turn(facts)) => {
+            let TurnFacts { phase, bid, hand, must_call, to_beat, stands_for } = facts.unpack();
             Kind::TurnStarted(v1::TurnStarted {
                 seat: encode::seat(seat),
                 phase: encode::phase(phase).into(),
@@ -40,16 +42,18 @@ fn game_event(entry: &Entry, viewer: Option<Seat>) -> Option<Kind> {
                 deadline: Some(timestamp(deadline)),
                 highest_bid: if phase == Phase::Bidding { bid.into() } else { 0 },
                 seconds: seconds.into(),
-                ..Default::default()
+                to_beat_stands_for: encode::stands_for(stands_for),
+                must_call: must_call && viewer == Some(seat),
             })
         }
-        (&Event::Acted { seat, action, by }, &Facts::Acted { cards_left, multiplier }) => {
+        (&Event::Acted { seat, action, by }, &Facts::Acted { cards_left, multiplier, opens }) => {
             let secret = action.phase() == Phase::Doubling && viewer != Some(seat);
             Kind::Acted(v1::Acted {
                 seat: encode::seat(seat),
-                action: (!secret).then(|| encode::action(action)),
+                action: (!secret).then(|| v1::Action { open: opens, ..encode::action(action) }),
                 cards_left: cards_left.into(),
                 combination: match action {
+                    Action::Play(played) if rules_version > 1 => Some(encode::reading(played.play())),
                     Action::Play(played) => Some(encode::combination(played.combination())),
                     _ => None,
                 },
@@ -63,8 +67,16 @@ fn game_event(entry: &Entry, viewer: Option<Seat>) -> Option<Kind> {
             kitty: contract.kitty.to_string(),
             base: contract.base as i64,
             multiplier: contract.multiplier,
-            ..Default::default()
+            handicap: contract.handicap.into(),
         }),
+        (&Event::HandOpened(seat, opening), Facts::HandOpened { hand, multiplier }) => {
+            Kind::HandOpened(v1::HandOpened {
+                seat: encode::seat(seat),
+                hand: hand.to_string(),
+                factor: opening.factor().into(),
+                multiplier: *multiplier,
+            })
+        }
         _ => return None,
     })
 }
@@ -82,9 +94,10 @@ fn room_event(entry: &Entry) -> Option<Kind> {
             let host_seat = encode::optional_seat(host);
             Kind::Left(v1::Left { seat: number(seat), mid_game: bot_plays_on, timed_out: *timed_out, host_seat })
         }
-        Event::Ready { seat, entropy } => {
-            Kind::ReadyChanged(v1::ReadyChanged { seat: number(seat), ready: entropy.is_some(), ..Default::default() })
+        Event::Ready { seat, entropy, open } => {
+            Kind::ReadyChanged(v1::ReadyChanged { seat: number(seat), ready: entropy.is_some(), open: *open })
         }
+        Event::WildsShown(wilds) => Kind::WildsDrawn(v1::WildsDrawn { wilds: wilds.to_string() }),
         Event::Doubled(doubles) => Kind::Doubled(v1::Doubled { doubles: doubles.map(i32::from).into_vec() }),
         Event::Settled(result) => Kind::Settled(Box::new(settled(result))),
         Event::Extended { seat, deadline } => {
@@ -99,6 +112,10 @@ fn room_event(entry: &Entry) -> Option<Kind> {
         Event::Chatted { seat, text } => Kind::Chatted(v1::Chatted { seat: number(seat), text: text.to_string() }),
         Event::Announced(text) => Kind::Announced(v1::Announced { text: text.to_string() }),
         Event::Closed => Kind::Closed(v1::Closed {}),
-        Event::Dealt(_) | Event::TurnStarted { .. } | Event::Acted { .. } | Event::LandlordChosen(_) => return None,
+        Event::Dealt(_)
+        | Event::TurnStarted { .. }
+        | Event::Acted { .. }
+        | Event::LandlordChosen(_)
+        | Event::HandOpened(..) => return None,
     })
 }

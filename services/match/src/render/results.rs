@@ -1,31 +1,35 @@
-use ddz_game::{Move, deal_seed};
+use ddz_game::{Action, Move, Opening, deal_seed};
 use ddz_proto::v1;
-use ddz_rules::Cards;
+use ddz_rules::{Cards, Variant};
 use ddz_table::{FinishedDeal, FinishedGame, Settlement, Who};
 use ddz_wire::encode;
 
 use super::values::{actor, commitment, player, timestamp};
 use crate::options;
 
-const RECORD_VERSION: i32 = 1;
-
 /// A finished game in full.
 pub(crate) fn record(game: &FinishedGame) -> v1::GameRecord {
     let people = game.result.seats.values().filter(|seat| seat.who != Who::Bot).count();
-    let made = |(Move { seat, action }, by)| v1::Move {
-        seat: encode::seat(seat),
-        action: Some(encode::action(action)),
-        by: actor(by).into(),
-    };
-    let deal = |FinishedDeal { deal, moves }: &FinishedDeal| v1::DealRecord {
-        hands: deal.hands.values().map(Cards::to_string).collect(),
-        kitty: deal.kitty.to_string(),
-        first_seat: encode::seat(deal.first),
-        moves: moves.iter().copied().map(made).collect(),
-        ..Default::default()
+    let landlord = game.result.landlord;
+    let opens = game.result.variant.is_some_and(|added| added.opened[landlord] == Some(Opening::WithLead));
+    let deal = |FinishedDeal { deal, moves }: &FinishedDeal| {
+        let first_lead = moves.iter().position(|(made, _)| matches!(made.action, Action::Play(_)));
+        let made = |(index, &(Move { seat, action }, by))| v1::Move {
+            seat: encode::seat(seat),
+            action: Some(v1::Action { open: opens && Some(index) == first_lead, ..encode::action(action) }),
+            by: actor(by).into(),
+        };
+        v1::DealRecord {
+            hands: deal.hands.values().map(Cards::to_string).collect(),
+            kitty: deal.kitty.to_string(),
+            first_seat: encode::seat(deal.first),
+            moves: moves.iter().enumerate().map(made).collect(),
+            wilds: deal.wilds.to_string(),
+        }
     };
     v1::GameRecord {
-        version: RECORD_VERSION,
+        // A reader of version 1 would take any record for a classic game.
+        version: game.settings.rules.rules_version().into(),
         options: Some(options::show(&game.settings, people)),
         deals: game.deals.iter().map(deal).collect(),
         result: Some(settled(&game.result)),
@@ -48,6 +52,9 @@ pub(crate) fn settled(result: &Settlement) -> v1::Settled {
 
 /// The score alone.
 pub(crate) fn score(result: &Settlement) -> v1::Settled {
+    let added = result.variant;
+    let factor = |opening: Option<Opening>| opening.map_or(0, |opening| opening.factor().into());
+    let variant = added.map(|added| added.variant).filter(|&variant| variant != Variant::Classic);
     let scores = result.seats.iter().map(|(seat, own)| {
         let player = player(&own.who, seat);
         v1::SeatScore {
@@ -57,7 +64,7 @@ pub(crate) fn score(result: &Settlement) -> v1::Settled {
             player: Some(player),
             doubling: own.double.into(),
             bombs: own.bombs.into(),
-            ..Default::default()
+            open_factor: factor(added.and_then(|added| added.opened[seat])),
         }
     });
     v1::Settled {
@@ -78,6 +85,10 @@ pub(crate) fn score(result: &Settlement) -> v1::Settled {
         limited_seats: result.limited_seats.iter().copied().map(encode::seat).collect(),
         hands: Vec::new(),
         reveal: None,
-        ..Default::default()
+        variant: variant.map_or(v1::Variant::Unspecified, encode::variant).into(),
+        wilds: added.map(|added| added.wilds.to_string()).unwrap_or_default(),
+        open_factor: factor(added.and_then(|added| *added.opened.values().max()?)),
+        handicap: added.map_or(0, |added| added.handicap.into()),
+        bomb_multiplier: added.map_or(0, |added| 2_i64.saturating_pow(added.bomb_doublings.into())),
     }
 }

@@ -48,7 +48,7 @@ pub(crate) fn summary(table: &Table, clock: ReadyClock) -> v1::Table {
         trustee: occupant.trustee != Trustee::Off,
         left: occupant.left,
         total: occupant.total,
-        ..Default::default()
+        open: occupant.open,
     });
     let turns = table.open_turns().map(|(seat, turn)| v1::OpenTurn {
         seat: encode::seat(seat),
@@ -71,7 +71,8 @@ pub(crate) fn summary(table: &Table, clock: ReadyClock) -> v1::Table {
         host_seat: encode::optional_seat(room.host()),
         ready_seconds: if room.has_ready_clock() { clock.length.as_secs_f64().ceil() as i32 } else { 0 },
         ready_by: clock.ends_at.filter(|_| room.holding_up().next().is_some()).map(timestamp),
-        ..Default::default()
+        rules_version: Some(room.settings.rules.rules_version()).filter(|&version| version > 1).map_or(0, i32::from),
+        asked_bot_level: options::asked_level(&room.settings).into(),
     }
 }
 

@@ -51,7 +51,7 @@ pub(crate) async fn counts(pool: &PgPool) -> Result<Counts, Unavailable> {
            )
            SELECT (SELECT count(*) FROM match.tables) AS "tables!",
                   (SELECT count(*) FROM match.seats) AS "seated!",
-                  (SELECT count(*) FROM match.tickets) AS "queued!",
+                  (SELECT count(*) FROM match.queue) AS "queued!",
                   (SELECT count(*) FROM recent WHERE kind = 'settled') AS "games_last_minute!",
                   ARRAY(SELECT DISTINCT address FROM match.nodes) AS "replicas!""#
     );

@@ -83,12 +83,12 @@ pub(crate) async fn create(
     let people: Vec<Uuid> = room.people().map(|(id, ..)| id).collect();
     let query = sqlx::query_scalar!(
         r#"WITH claimed AS (
-               SELECT player_id FROM match.tickets
+               SELECT player_id FROM match.queue
                WHERE player_id = ANY($9) AND (NOT $10 OR seen_at > now() - interval '2 s') FOR UPDATE SKIP LOCKED
            ), made AS (
-               INSERT INTO match.tables (id, code, public, has_free_seat, owner, epoch, version, log)
-               SELECT $1, $2, $3, $4, $5, $6, $7, $8
-               WHERE NOT $10 OR (SELECT count(*) FROM claimed) = cardinality($9)
+               INSERT INTO match.tables (id, code, public, has_free_seat, owner, epoch, version, log, rules_version)
+               SELECT $1, $2, $3, $4, $5, $6, $7, $8, $14
+               WHERE NOT $10 OR (SELECT count(DISTINCT player_id) FROM claimed) = cardinality($9)
                RETURNING id
            ), seated AS (
                INSERT INTO match.seats (player_id, table_id) SELECT unnest($9), id FROM made ORDER BY 1
@@ -96,7 +96,7 @@ pub(crate) async fn create(
                INSERT INTO match.bookings (table_id, idempotency_key, fingerprint, label)
                SELECT id, $11, $12, $13 FROM made WHERE $12::bytea IS NOT NULL
            ), dequeued AS (
-               DELETE FROM match.tickets WHERE player_id IN (SELECT player_id FROM claimed, made)
+               DELETE FROM match.queue WHERE player_id IN (SELECT player_id FROM claimed, made)
            )
            SELECT EXISTS (SELECT FROM made) AS "made!""#,
         room.id,
@@ -112,6 +112,7 @@ pub(crate) async fn create(
         booking.and_then(|booking| booking.idempotency_key.as_deref()),
         booking.map(|booking| booking.fingerprint.as_slice()),
         booking.map(|booking| booking.label.as_str()),
+        i32::from(room.settings.rules.rules_version()),
     );
     Ok(database::run(query.fetch_one(pool)).await?)
 }
@@ -242,14 +243,16 @@ pub(crate) async fn lobby(
     pool: &PgPool,
     before: Uuid,
     with_free_seat: bool,
+    rules_version: i32,
     limit: u32,
 ) -> Result<Vec<(Uuid, Vec<u8>)>, Unavailable> {
     let query = sqlx::query!(
-        "SELECT id, log FROM match.tables WHERE public AND id < $1 AND (has_free_seat OR NOT $2)
+        "SELECT id, log FROM match.tables WHERE public AND id < $1 AND (has_free_seat OR NOT $2) AND rules_version <= $4
          ORDER BY id DESC LIMIT $3",
         before,
         with_free_seat,
         i64::from(limit),
+        rules_version,
     );
     Ok(ask(query.fetch_all(pool)).await?.into_iter().map(|row| (row.id, row.log)).collect())
 }

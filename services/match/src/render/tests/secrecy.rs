@@ -1,10 +1,10 @@
 //! Nothing that a viewer gets depends on what they may not see.
 
-use ddz_game::{Action, AllPass, Bidding, Deal, HouseRules, Move, Phase, Shuffle};
+use ddz_game::{Action, AllPass, Bidding, Deal, Game, HouseRules, Move, Opening, Phase, Shuffle};
 use ddz_proto::v1::event::Kind;
-use ddz_rules::{Card, Cards, Played, Seat};
+use ddz_rules::{Card, Cards, Played, Rank, Ruleset, Seat, Seats, Selection, Variant, Wilds};
 use ddz_table::testing::{TestTable, person};
-use ddz_table::{Cursor, Event, History, PlayerCommand, Settings, SystemCommand};
+use ddz_table::{Cursor, Event, History, PlayerCommand, Settings, SystemCommand, TableError};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -13,18 +13,69 @@ use prost::Message;
 use super::support::read_all;
 use crate::render::{ReadyClock, state};
 
-fn dealt(rules: HouseRules, deal: Deal) -> TestTable {
-    let mut table = TestTable::with_people(Settings { rules, ..Settings::default() }, 3);
-    let events = table.history.events().cloned().chain([Event::Dealt(Box::new(deal))]);
+/// A table that has dealt `deal`, at which `open` got ready with an open hand.
+fn dealt(rules: HouseRules, deal: Deal, open: Option<Seat>) -> TestTable {
+    let mut table = TestTable::with_people(Settings::playing(rules), rules.seats().count() as u128);
+    let shown = Some(Game::new(rules, deal).wilds()).filter(|wilds| !wilds.is_empty()).map(Event::WildsShown);
+    let opened = open.map(|seat| Event::HandOpened(seat, Opening::BeforeDeal));
+    let events = table.history.events().cloned().chain([Event::Dealt(Box::new(deal))]).chain(shown).chain(opened);
     table.history = History::replay(table.history.checkpoint().clone(), events).unwrap();
     // Any command starts the turn that is due.
     table.order(SystemCommand::ExtendTurns).unwrap();
     table
 }
 
-fn act(table: &mut TestTable, Move { seat, action }: Move<Played>) {
-    let action = action.map(|played| played.cards().into());
-    table.ask(seat.number().into(), PlayerCommand::Act { action, turn: None }).unwrap();
+fn game(table: &TestTable) -> &Game {
+    table.history.table().game.as_ref().unwrap()
+}
+
+/// Makes a move, and with `opens` shows the hand if that is allowed.
+fn act(table: &mut TestTable, Move { seat, action }: Move<Played>, opens: bool) -> Result<u64, TableError> {
+    let action = action.map(|played| Selection::from(played.cards()).standing_for(played.play().stands_for()));
+    let open = opens && game(table).check_opening(seat).is_ok();
+    table.ask(seat.number().into(), PlayerCommand::Act { action, turn: None, open })
+}
+
+/// `deal` with all that `viewer` cannot know of it changed: other hands, a hidden kitty, undealt cards and wild ranks.
+fn redealt(deal: Deal, game: &Game, viewer: Option<Seat>, order: &[usize]) -> Deal {
+    let progress = game.progress();
+    let known_kitty = if progress.landlord().is_some() { deal.kitty } else { Cards::EMPTY };
+    let mut known = deal.hands;
+    for (seat, cards) in known.iter_mut().filter(|&(seat, _)| Some(seat) != viewer && progress.opened()[seat].is_none())
+    {
+        let taken = if progress.landlord() == Some(seat) { deal.kitty } else { Cards::EMPTY };
+        *cards = *cards + taken - game.hand(seat) - taken;
+    }
+    let hidden = known.values().fold(progress.rules().ruleset.deck() - known_kitty, |left, &cards| left - cards);
+    let hidden: Vec<Card> = hidden.iter().collect();
+    let mut shuffled = order.iter().filter_map(|&index| hidden.get(index).copied());
+    let mut fill = |cards: Cards, size: usize| cards + shuffled.by_ref().take(size - cards.len()).collect();
+    let others = Rank::all().filter(|&rank| !deal.wilds.contains(rank));
+    Deal {
+        hands: known.map(|cards| fill(cards, progress.rules().hand_size())),
+        kitty: fill(known_kitty, deal.kitty.len()),
+        wilds: Wilds::new(game.wilds().iter().chain(others).take(deal.wilds.len())).unwrap(),
+        ..deal
+    }
+}
+
+fn any_rules() -> impl Strategy<Value = HouseRules> {
+    let biddings = select(&[Bidding::Points, Bidding::Rob, Bidding::Random]);
+    (select(&Variant::ALL), biddings, any::<[bool; 4]>()).prop_filter_map("RANDOM needs three seats", |choices| {
+        let (variant, bidding, [doubling, no_shuffle, open_hands, must_call]) = choices;
+        let (ruleset, all_pass) = (Ruleset::of(variant), AllPass::RandomLandlord);
+        let rules = HouseRules {
+            ruleset,
+            bidding,
+            all_pass,
+            doubling,
+            no_shuffle,
+            open_hands,
+            must_call,
+            ..Default::default()
+        };
+        Some(rules).filter(|rules| bidding != Bidding::Random || rules.seats() == Seats::Three)
+    })
 }
 
 /// Every byte of every event, of the snapshot after a restore, and of the table's state.
@@ -36,55 +87,51 @@ fn received(TestTable { history, .. }: &TestTable, viewer: Option<Seat>) -> Vec<
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn swapping_hidden_cards_changes_no_byte(
+    fn changing_what_is_hidden_changes_no_byte(
         seed: [u8; 32],
-        bidding in select(&[Bidding::Points, Bidding::Rob, Bidding::Random]),
-        doubling: bool,
-        viewer in proptest::option::of(select(&Seat::ALL)),
+        rules in any_rules(),
+        (viewer, open, opens_with_lead) in (0..5_u32, 0..6_u32, any::<bool>()),
         choices in prop_oneof![0..8_usize, 0..60_usize].prop_flat_map(|n| proptest::collection::vec(any::<Index>(), n)),
-        order in Just(Cards::DECK.iter().collect::<Vec<Card>>()).prop_shuffle(),
+        order in Just((0..Cards::TWO_DECKS.len()).collect::<Vec<_>>()).prop_shuffle(),
     ) {
-        let rules = HouseRules { bidding, doubling, all_pass: AllPass::RandomLandlord, ..HouseRules::default() };
-        let deal = Shuffle::LATEST.deal(&seed, rules);
-        let mut real = dealt(rules, deal);
+        let (viewer, open) = (rules.seats().seat(viewer), rules.seats().seat(open).filter(|_| rules.open_hands));
+        let deal = Shuffle::of(rules).deal(&seed, rules);
+        let mut real = dealt(rules, deal, open);
         let mut moves = Vec::new();
         for choice in choices {
-            let table = real.history.table();
-            let (game, (seat, _)) = (table.game.as_ref().unwrap(), table.open_turns().next().unwrap());
-            let made = game.check(seat, (*choice.get(&game.view(seat).legal_actions())).into()).unwrap();
+            let (seat, _) = real.history.table().open_turns().next().unwrap();
+            let mut after = game(&real).clone();
+            let made = after.check(seat, (*choice.get(&after.view(seat).legal_actions())).into()).unwrap();
+            after.apply(ddz_game::Event::Acted(made)).unwrap();
             // The settlement shows everything, as it should.
-            if made.action.map(Played::cards) == Action::Play(game.hand(seat)) {
+            if after.progress().phase() == Phase::Over {
                 break;
             }
-            act(&mut real, made);
+            act(&mut real, made, opens_with_lead).unwrap();
             moves.push(made);
         }
 
-        let game = real.history.table().game.as_ref().unwrap();
-        let others = Seat::ALL.into_iter().filter(|&seat| Some(seat) != viewer);
-        let held = others.fold(Cards::EMPTY, |held, seat| held | game.hand(seat));
-        let hidden = if game.progress().landlord().is_some() { held - deal.kitty } else { held | deal.kitty };
-        let swaps: Vec<(Card, Card)> = hidden.iter().zip(order.into_iter().filter(|&card| hidden.contains(card.into()))).collect();
-        let swap = |card: Card| swaps.iter().find(|swap| swap.0 == card).map_or(card, |swap| swap.1);
-        let hands = deal.hands.map(|hand| hand.iter().map(swap).collect());
-
-        let mut imagined = dealt(rules, Deal { hands, kitty: deal.kitty.iter().map(swap).collect(), ..deal });
+        let other @ Deal { hands, .. } = redealt(deal, game(&real), viewer, &order);
+        let mut imagined = dealt(rules, other, open);
         for mut made in moves {
             if let Action::Double(factor) = &mut made.action
-                && game.progress().phase() == Phase::Doubling
+                && game(&real).progress().phase() == Phase::Doubling
                 && Some(made.seat) != viewer
             {
                 *factor = if *factor == 1 { 4 } else { 1 };
             }
-            act(&mut imagined, made);
+            let answer = act(&mut imagined, made, opens_with_lead);
+            // Declining does tell that a hand had no duty to call.
+            prop_assume!(answer != Err(ddz_game::Illegal::MustCall.into()));
+            answer.unwrap();
         }
         prop_assert_eq!(received(&real, viewer), received(&imagined, viewer));
 
         // The comparison does notice cards that a viewer can see.
-        for seat in Seat::ALL.into_iter().filter(|&seat| hands[seat] != deal.hands[seat]) {
+        for seat in rules.seats().iter().filter(|&seat| hands[seat] != deal.hands[seat]) {
             prop_assert_ne!(received(&real, Some(seat)), received(&imagined, Some(seat)));
         }
     }
