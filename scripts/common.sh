@@ -83,3 +83,25 @@ need_python() {
   fi
   PATH=$venv/bin:$PATH
 }
+
+# Puts Node, npm, tsc and Biome on the PATH. conda-forge's tsc finds itself by CONDA_PREFIX.
+need_node() {
+  conda_tools linters biome=2.4 typescript=5.9
+  if [[ -x $target_dir/tools/linters/bin/tsc ]]; then
+    export CONDA_PREFIX=$target_dir/tools/linters
+    # Ahead of the system's Node, which may be too old.
+    PATH=$CONDA_PREFIX/bin:$PATH
+  fi
+  have tsc || die "install Node 22.18 or later and TypeScript 5.9, or micromamba, then try again"
+}
+
+# Puts the .NET SDK and Mono on the PATH.
+need_dotnet() {
+  conda_tools csharp dotnet-sdk=8 mono=6.12
+  export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1
+  if [[ -x $target_dir/tools/csharp/lib/dotnet/dotnet ]]; then
+    export DOTNET_ROOT=$target_dir/tools/csharp/lib/dotnet
+    PATH=$DOTNET_ROOT:$PATH
+  fi
+  have dotnet || die "install the .NET SDK 8, or micromamba, then try again"
+}

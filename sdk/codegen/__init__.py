@@ -1,0 +1,1 @@
+"""Derives the SDKs' message types from the contracts. Run it with sdk/generate."""

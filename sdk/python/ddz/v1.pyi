@@ -1,0 +1,1773 @@
+# Written by sdk/generate from proto/doudizhu/v1. Do not edit.
+
+from collections.abc import Iterable, Mapping, MutableMapping, MutableSequence
+from datetime import datetime, timedelta
+from typing import Generic, TypeAlias, TypeVar
+
+from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.duration_pb2 import Duration
+from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
+from google.protobuf.message import Message
+from google.protobuf.struct_pb2 import Struct
+from google.protobuf.timestamp_pb2 import Timestamp
+
+_Reply = TypeVar("_Reply", bound=Message, covariant=True)
+
+class Request(Message, Generic[_Reply]):
+    """The request of a unary call. This class is for annotations only."""
+
+METHODS: Mapping[type[Message], MethodDescriptor]
+
+EventKind: TypeAlias = Snapshot | Committed | Seated | Left | ReadyChanged | Dealt | TurnStarted | Acted | LandlordChosen | Doubled | Settled | DeadlineExtended | TrusteeChanged | PresenceChanged | Chatted | Closed | Announced | WildsDrawn | HandOpened
+
+Kind: EnumTypeWrapper
+"""The kinds of play."""
+KIND_UNSPECIFIED: int
+"""Not a play."""
+KIND_SINGLE: int
+"""5"""
+KIND_PAIR: int
+"""55"""
+KIND_TRIPLE: int
+"""555"""
+KIND_TRIPLE_WITH_SINGLE: int
+"""3555"""
+KIND_TRIPLE_WITH_PAIR: int
+"""33555"""
+KIND_STRAIGHT: int
+"""34567"""
+KIND_PAIR_STRAIGHT: int
+"""334455"""
+KIND_PLANE: int
+"""333444"""
+KIND_PLANE_WITH_SINGLES: int
+"""33344459"""
+KIND_PLANE_WITH_PAIRS: int
+"""3334445599"""
+KIND_FOUR_WITH_SINGLES: int
+"""333359"""
+KIND_FOUR_WITH_PAIRS: int
+"""33335599"""
+KIND_BOMB: int
+"""7777"""
+KIND_ROCKET: int
+"""BR"""
+KIND_CHAINED_BOMB: int
+"""33334444, at a table with chains"""
+
+Tier: EnumTypeWrapper
+"""What a bomb is made of, from the weakest up. Between bombs of one size it decides before the rank."""
+TIER_UNSPECIFIED: int
+"""Not a bomb, or a variant with no wild cards."""
+TIER_SOFT: int
+"""软炸: plain and wild cards."""
+TIER_HARD: int
+"""硬炸: no wild cards."""
+TIER_PURE: int
+"""纯癞子炸: wild cards alone."""
+
+Bidding: EnumTypeWrapper
+"""How the landlord is chosen."""
+BIDDING_UNSPECIFIED: int
+"""The default, POINTS."""
+BIDDING_POINTS: int
+"""叫分: one turn each to bid 1 to 3."""
+BIDDING_ROB: int
+"""抢地主: call, then rob. Each rob doubles."""
+BIDDING_RANDOM: int
+"""No auction and no kitty: 18 cards each, and a random landlord."""
+
+AllPass: EnumTypeWrapper
+"""What happens when all decline to be landlord."""
+ALL_PASS_UNSPECIFIED: int
+"""The default, REDEAL."""
+ALL_PASS_REDEAL: int
+"""Deal again. The third deal is played by its first speaker."""
+ALL_PASS_RANDOM_LANDLORD: int
+"""A random seat is landlord at the lowest bid."""
+
+BotLevel: EnumTypeWrapper
+"""How well a bot plays."""
+BOT_LEVEL_UNSPECIFIED: int
+"""The default, NORMAL."""
+BOT_LEVEL_EASY: int
+"""Greedy."""
+BOT_LEVEL_NORMAL: int
+"""Plans its hand, counts cards and helps its partner."""
+BOT_LEVEL_EXPERT: int
+"""A trained net with search."""
+
+Variant: EnumTypeWrapper
+"""Which game is played. The docs on variants have the rules."""
+VARIANT_UNSPECIFIED: int
+"""The default, CLASSIC."""
+VARIANT_CLASSIC: int
+"""Three seats and one deck."""
+VARIANT_WILD: int
+"""癞子: one rank is wild."""
+VARIANT_TWO_WILD: int
+"""天地癞子: two ranks are wild."""
+VARIANT_TWO_PLAYER: int
+"""二人: two seats, and a deck with no 3s or 4s."""
+VARIANT_FOUR_PLAYER: int
+"""四人两副: four seats and two decks."""
+
+Phase: EnumTypeWrapper
+"""The stages of a table."""
+PHASE_UNSPECIFIED: int
+"""Not a phase."""
+PHASE_WAITING: int
+"""No game is running."""
+PHASE_BIDDING: int
+"""The landlord is being chosen."""
+PHASE_DOUBLING: int
+"""All choose their factors at once."""
+PHASE_PLAYING: int
+"""Cards are being played."""
+PHASE_SETTLING: int
+"""A game has just ended, and its settled event comes next. Only a snapshot shows this."""
+
+Actor: EnumTypeWrapper
+"""Who chose an action."""
+ACTOR_UNSPECIFIED: int
+"""Not stated."""
+ACTOR_PLAYER: int
+"""The person in the seat."""
+ACTOR_BOT: int
+"""A bot, in its own seat or as a trustee."""
+ACTOR_CLOCK: int
+"""The clock ran out."""
+
+Role: EnumTypeWrapper
+"""Which calls a key may make."""
+ROLE_UNSPECIFIED: int
+"""Not a role."""
+ROLE_OWNER: int
+"""Every call."""
+ROLE_MODERATOR: int
+"""Looks after players, reports and tables."""
+ROLE_BACKEND: int
+"""A studio's server: issues tokens, seats players and reads results."""
+
+Board: EnumTypeWrapper
+"""Which games a board counts."""
+BOARD_UNSPECIFIED: int
+"""The default, ALL."""
+BOARD_ALL: int
+"""Every settled game."""
+BOARD_RANKED: int
+"""Games of three matched people under the ranked rules."""
+
+Period: EnumTypeWrapper
+"""The stretch of time that a board covers, in the server's time zone."""
+PERIOD_UNSPECIFIED: int
+"""The default, ALL_TIME."""
+PERIOD_DAY: int
+"""Today."""
+PERIOD_WEEK: int
+"""This week, from Monday."""
+PERIOD_MONTH: int
+"""This month."""
+PERIOD_ALL_TIME: int
+"""Every game so far."""
+
+class Player(Message):
+    """A person or a bot."""
+    id: str
+    """Stays the same for life. Empty for a bot."""
+    name: str
+    """The name to show. Treat it as text, never as markup."""
+    bot: bool
+    """Whether this is one of the server's bots."""
+    registered: bool
+    """Whether the name is this player's alone, held by a password."""
+    def __init__(self, *, id: str | None = ..., name: str | None = ..., bot: bool | None = ..., registered: bool | None = ...) -> None: ...
+
+class Action(Message):
+    """What a seat does on its turn."""
+    bid: int
+    """POINTS bidding: 1 to 3 and higher than the last bid, or 0 to decline."""
+    rob: bool
+    """ROB bidding: true calls or robs, false declines."""
+    doubling: int
+    """The seat's own factor: 1, 2 or 4."""
+    play: str
+    """Cards, such as \"33344\" or \"3♠ 3♥\", or \"pass\". Ranks are 3456789TJQKA2, B (small joker) and R (big joker)."""
+    stands_for: str
+    """With play: the ranks that the cards stand for, such as \"3333\" for \"3337\" while 7 is wild. Leave it out for the usual reading. The server gives it with every play that holds a wild card."""
+    open: bool
+    """With the landlord's first lead, at a table with open_hands: shows the hand to all (明牌), for x2."""
+    def __init__(self, *, bid: int | None = ..., rob: bool | None = ..., doubling: int | None = ..., play: str | None = ..., stands_for: str | None = ..., open: bool | None = ...) -> None: ...
+
+class Move(Message):
+    """An action, and whose it is."""
+
+    Actor: EnumTypeWrapper
+    """Who chose an action, with the same names and numbers as in an acted event."""
+    ACTOR_UNSPECIFIED: int
+    """Not stated."""
+    ACTOR_PLAYER: int
+    """The person in the seat."""
+    ACTOR_BOT: int
+    """A bot, in its own seat or as a trustee."""
+    ACTOR_CLOCK: int
+    """The clock ran out."""
+    seat: int
+    """Who acted, from 1."""
+    action: Action
+    """What they did."""
+    by: int
+    """Who chose the action. Only a game record says."""
+    def __init__(self, *, seat: int | None = ..., action: Action | None = ..., by: int | str | None = ...) -> None: ...
+
+class Combination(Message):
+    """What some cards form."""
+    kind: int
+    """The kind of play."""
+    rank: str
+    """The lowest rank of the body, which decides comparisons."""
+    length: int
+    """How many ranks the body has; 1 unless it is a run."""
+    cards: str
+    """The cards stood for, as sorted ranks. A table of rules version 1 leaves it out, as does CheckPlay with no options."""
+    tier: int
+    """What a bomb is made of, in a variant with wild cards."""
+    def __init__(self, *, kind: int | str | None = ..., rank: str | None = ..., length: int | None = ..., cards: str | None = ..., tier: int | str | None = ...) -> None: ...
+
+class Refusal(Message):
+    """Why a request was refused. A refusal changes nothing."""
+    reason: str
+    """A stable name to branch on, such as NOT_YOUR_TURN."""
+    message: str
+    """What to do instead; in Chinese when accept-language asks for zh."""
+    code: int
+    """The gRPC code that the same refusal has as an error. 14, UNAVAILABLE, is worth a retry."""
+    metadata: MutableMapping[str, str]
+    """Details, such as the \"field\", \"limit\" or \"table_id\" concerned."""
+    def __init__(self, *, reason: str | None = ..., message: str | None = ..., code: int | None = ..., metadata: Mapping[str, str] | None = ...) -> None: ...
+
+class Options(Message):
+    """The house rules of a table. Leave a field out for its default. A variant other than CLASSIC, or any option from no_shuffle on, makes a table of rules version 2."""
+    bidding: int
+    """How the landlord is chosen."""
+    doubling: bool
+    """Whether each seat may choose x1, x2 or x4 before play. Off by default."""
+    stake: int
+    """What one point of a bid is worth: 1 to 1,000, by default 1."""
+    cap: int
+    """The most that a farmer's multiplier can be. By default, or with 0, there is no cap."""
+    turn_seconds: int
+    """The turn clock: 1 to 3,600. By default 30, or 600 while only one person sits at the table."""
+    bot_level: int
+    """The level of the table's bots, trustees and hints. A table gives the level that really plays: see asked_bot_level."""
+    bot_delay_ms: int
+    """The pause before a bot or trustee acts: 0 to 10,000, by default 1,000."""
+    all_pass: int
+    """What happens when all decline."""
+    variant: int
+    """Which game is played. RANDOM bidding needs one with three seats."""
+    no_shuffle: bool
+    """不洗牌: cards of a rank mostly stay together, which deals many bombs."""
+    chains: bool
+    """连炸: two to five consecutive bombs are one play. For CLASSIC and TWO_PLAYER."""
+    loose_kickers: bool
+    """Planes and fours take any kickers, as in \"666777BR\". For CLASSIC and TWO_PLAYER."""
+    open_hands: bool
+    """明牌: a seat may show its hand, for x5 with ready, or for x2 with the landlord's first lead."""
+    must_call: bool
+    """A hand with every joker, or every 2, may not decline while nobody has bid. Not with RANDOM bidding."""
+    def __init__(self, *, bidding: int | str | None = ..., doubling: bool | None = ..., stake: int | None = ..., cap: int | None = ..., turn_seconds: int | None = ..., bot_level: int | str | None = ..., bot_delay_ms: int | None = ..., all_pass: int | str | None = ..., variant: int | str | None = ..., no_shuffle: bool | None = ..., chains: bool | None = ..., loose_kickers: bool | None = ..., open_hands: bool | None = ..., must_call: bool | None = ...) -> None: ...
+
+class SeatView(Message):
+    """All that one seat may know of a game, and no more."""
+    seat: int
+    """Whose view this is, from 1; 0 for a spectator."""
+    phase: int
+    """The stage of the table."""
+    hand: str
+    """The cards that the seat holds now."""
+    landlord: int
+    """The landlord's seat; 0 until chosen."""
+    kitty: str
+    """The kitty cards, once shown."""
+    moves: MutableSequence[Move]
+    """The moves of this deal in order, without doubles that are still secret."""
+    options: Options
+    """The house rules."""
+    cards_left: MutableSequence[int]
+    """How many cards each seat holds, in seat order."""
+    to_beat: str
+    """The cards on the table; empty when the next seat leads."""
+    unseen: MutableMapping[str, int]
+    """The card counter (记牌器): for each of the 15 ranks, how many are neither in this hand nor played."""
+    base: int
+    """The stake times the bid so far."""
+    multiplier: int
+    """The shared multiplier so far, from robs, bombs and open hands."""
+    turn: int
+    """The seq of this seat's open turn_started; 0 when it is not its turn."""
+    wilds: str
+    """The wild ranks that have been shown, in the order drawn, such as \"97\"."""
+    to_beat_stands_for: str
+    """The ranks that to_beat stands for, if it holds a wild card."""
+    open_hands: MutableSequence[OpenHand]
+    """The hands that are shown to all, in seat order."""
+    handicap: int
+    """让牌: the farmer wins on holding no more cards than this. It is the robs so far in TWO_PLAYER, and otherwise 0."""
+    must_call: bool
+    """Whether it is this seat's turn to bid, and must_call forbids it to decline."""
+    def __init__(self, *, seat: int | None = ..., phase: int | str | None = ..., hand: str | None = ..., landlord: int | None = ..., kitty: str | None = ..., moves: Iterable[Move] | None = ..., options: Options | None = ..., cards_left: Iterable[int] | None = ..., to_beat: str | None = ..., unseen: Mapping[str, int] | None = ..., base: int | None = ..., multiplier: int | None = ..., turn: int | None = ..., wilds: str | None = ..., to_beat_stands_for: str | None = ..., open_hands: Iterable[OpenHand] | None = ..., handicap: int | None = ..., must_call: bool | None = ...) -> None: ...
+
+class OpenHand(Message):
+    """A hand that its holder shows to all (明牌)."""
+    seat: int
+    """Whose it is."""
+    hand: str
+    """The cards that the seat holds now."""
+    factor: int
+    """5 if it was opened with ready, 2 if with the landlord's first lead."""
+    def __init__(self, *, seat: int | None = ..., hand: str | None = ..., factor: int | None = ...) -> None: ...
+
+class SeatScore(Message):
+    """What one seat won or lost in a game."""
+    seat: int
+    """The seat, from 1."""
+    player_id: str
+    """Who sat there. Empty for a bot."""
+    delta: int
+    """Points won, or lost when negative. They sum to zero."""
+    player: Player
+    """Who sat there, with their name at the time."""
+    doubling: int
+    """The seat's own factor: 1, 2 or 4."""
+    bombs: int
+    """How many of the game's bombs and rockets this seat played."""
+    open_factor: int
+    """5 if the seat opened its hand with ready, 2 if with the first lead, and otherwise 0."""
+    def __init__(self, *, seat: int | None = ..., player_id: str | None = ..., delta: int | None = ..., player: Player | None = ..., doubling: int | None = ..., bombs: int | None = ..., open_factor: int | None = ...) -> None: ...
+
+class Settled(Message):
+    """The itemised result of a game."""
+    game_id: str
+    """Names the game for GetGame."""
+    base: int
+    """The stake times the bid."""
+    bombs: int
+    """Bombs played, the rocket included."""
+    multiplier: int
+    """The shared multiplier, before the seats' own factors and the cap."""
+    scores: MutableSequence[SeatScore]
+    """The seats in order."""
+    landlord: int
+    """The landlord's seat."""
+    landlord_won: bool
+    """Whether the landlord went out first."""
+    spring: bool
+    """春天: the landlord won and neither farmer played."""
+    anti_spring: bool
+    """反春: the farmers won and the landlord made only the opening play."""
+    robs: int
+    """How often the landlord's place was robbed."""
+    stake: int
+    """The table's stake."""
+    cap: int
+    """The table's cap; 0 for none."""
+    ranked: bool
+    """Whether the game counts on the ranked board."""
+    settled_at: Timestamp
+    """When the last card was played."""
+    hands: MutableSequence[str]
+    """The cards that each seat was left with, in seat order. Leaderboard replies leave this out."""
+    reveal: Reveal
+    """What is needed to check the deals. Leaderboard replies leave this out."""
+    limited_seats: MutableSequence[int]
+    """The seats whose loss was cut to the most that they could lose, so that the winners got less than the rest of this message implies. Leaderboard replies leave this out."""
+    variant: int
+    """Which game was played. It is left out for CLASSIC."""
+    wilds: str
+    """The wild ranks, in the order drawn."""
+    open_factor: int
+    """What open hands multiplied the score by: 5 or 2; 0 if none was open."""
+    handicap: int
+    """How many cards the farmer was allowed to keep (让牌)."""
+    bomb_multiplier: int
+    """What the bombs multiplied the score by. A table of rules version 1 leaves it out: there each bomb doubles."""
+    def __init__(self, *, game_id: str | None = ..., base: int | None = ..., bombs: int | None = ..., multiplier: int | None = ..., scores: Iterable[SeatScore] | None = ..., landlord: int | None = ..., landlord_won: bool | None = ..., spring: bool | None = ..., anti_spring: bool | None = ..., robs: int | None = ..., stake: int | None = ..., cap: int | None = ..., ranked: bool | None = ..., settled_at: Timestamp | datetime | None = ..., hands: Iterable[str] | None = ..., reveal: Reveal | None = ..., limited_seats: Iterable[int] | None = ..., variant: int | str | None = ..., wilds: str | None = ..., open_factor: int | None = ..., handicap: int | None = ..., bomb_multiplier: int | None = ...) -> None: ...
+
+class Reveal(Message):
+    """The secrets behind a game's deals, shown when it settles."""
+    version: int
+    """The version of the shuffle, as the docs on fair deals specify it: 1, or 2 with a variant or no_shuffle."""
+    commitment: str
+    """The SHA-256 of the server's seed, in hex, as published before anyone was ready."""
+    server_seed: str
+    """The server's 32-byte seed, in hex."""
+    entropy: MutableSequence[str]
+    """What each seat added with its ready, in seat order."""
+    deal_seeds: MutableSequence[str]
+    """The seed of each deal, dead ones too, in hex."""
+    def __init__(self, *, version: int | None = ..., commitment: str | None = ..., server_seed: str | None = ..., entropy: Iterable[str] | None = ..., deal_seeds: Iterable[str] | None = ...) -> None: ...
+
+class GameRecord(Message):
+    """A finished game in full."""
+    version: int
+    """The version of this record's format: 1, or 2 for a game of rules version 2."""
+    options: Options
+    """The house rules."""
+    deals: MutableSequence[DealRecord]
+    """The deals in order. All but the last are dead: everybody declined."""
+    result: Settled
+    """The players, the score and the seeds."""
+    def __init__(self, *, version: int | None = ..., options: Options | None = ..., deals: Iterable[DealRecord] | None = ..., result: Settled | None = ...) -> None: ...
+
+class DealRecord(Message):
+    """One deal of a finished game."""
+    hands: MutableSequence[str]
+    """The cards dealt to each seat, in seat order, without the kitty."""
+    kitty: str
+    """The kitty; empty in an 18-card deal."""
+    first_seat: int
+    """The seat drawn to speak first."""
+    moves: MutableSequence[Move]
+    """Every bid, double and play in order."""
+    wilds: str
+    """The wild ranks of this deal in the order drawn, whether or not they came to be shown."""
+    def __init__(self, *, hands: Iterable[str] | None = ..., kitty: str | None = ..., first_seat: int | None = ..., moves: Iterable[Move] | None = ..., wilds: str | None = ...) -> None: ...
+
+class CreateGuestRequest(Request[CreateGuestResponse]):
+    """AccountService/CreateGuest: Makes a new player with no password. Try {\"name\": \"ana\"}."""
+    name: str
+    """The name to show: 1 to 24 characters in any script. It may not pass for a bot's or a registered player's."""
+    def __init__(self, *, name: str | None = ...) -> None: ...
+
+class CreateGuestResponse(Message):
+    """The new guest."""
+    player: Player
+    """Who they are."""
+    token: str
+    """Signs their calls. It is the only way back to a guest, so keep it."""
+    expires_at: Timestamp
+    """When the token stops working."""
+    def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ...) -> None: ...
+
+class RegisterRequest(Request[RegisterResponse]):
+    """AccountService/Register: Gives the calling guest a name of their own and a password. They keep their id and scores. Needs a token."""
+    name: str
+    """A name that does not look like another registered player's."""
+    password: str
+    """8 to 128 characters."""
+    def __init__(self, *, name: str | None = ..., password: str | None = ...) -> None: ...
+
+class RegisterResponse(Message):
+    """The registered player."""
+    player: Player
+    """Who they are now."""
+    token: str
+    """A fresh token."""
+    expires_at: Timestamp
+    """When the token stops working."""
+    def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ...) -> None: ...
+
+class SignInRequest(Request[SignInResponse]):
+    """AccountService/SignIn: Gets a token by name and password."""
+    name: str
+    """Their name, in any letter case."""
+    password: str
+    """Their password."""
+    def __init__(self, *, name: str | None = ..., password: str | None = ...) -> None: ...
+
+class SignInResponse(Message):
+    """The player who signed in."""
+    player: Player
+    """Who they are."""
+    token: str
+    """Signs their calls."""
+    expires_at: Timestamp
+    """When the token stops working."""
+    def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ...) -> None: ...
+
+class RenewTokenRequest(Request[RenewTokenResponse]):
+    """AccountService/RenewToken: Swaps a token that has not expired for a fresh one. Needs a token."""
+    def __init__(self) -> None: ...
+
+class RenewTokenResponse(Message):
+    """The fresh token."""
+    player: Player
+    """Whose it is."""
+    token: str
+    """Signs their calls."""
+    expires_at: Timestamp
+    """When the token stops working."""
+    def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ...) -> None: ...
+
+class Event(Message):
+    """Something that happened at a table. Every viewer gets every event, with the parts removed that they may not see."""
+    seq: int
+    """Counts the table's events from 1 without gaps, the same for every viewer."""
+    snapshot: Snapshot
+    """Stands in for all events up to seq, when those are no longer held. It replaces all that the client knew, and after a restored backup its seq can be lower than the last one seen."""
+    committed: Committed
+    """The server has fixed its seed for the next game."""
+    seated: Seated
+    """A person or a bot sat down."""
+    left: Left
+    """A person or a bot left."""
+    ready_changed: ReadyChanged
+    """A person became ready, or stopped being so."""
+    dealt: Dealt
+    """Cards were dealt. It comes again within a game when all decline."""
+    turn_started: TurnStarted
+    """A seat's turn began."""
+    acted: Acted
+    """A seat took its turn."""
+    landlord_chosen: LandlordChosen
+    """The landlord is known, and has taken the kitty."""
+    doubled: Doubled
+    """All have chosen their factors."""
+    settled: Settled
+    """The game is over. Nobody is ready any more."""
+    deadline_extended: DeadlineExtended
+    """An open turn got more time, because the server was away."""
+    trustee_changed: TrusteeChanged
+    """A bot began or stopped playing for a person."""
+    presence_changed: PresenceChanged
+    """A person went offline or came back."""
+    chatted: Chatted
+    """A person said something."""
+    closed: Closed
+    """The last person has gone and the table is no more. No event follows."""
+    announced: Announced
+    """The operator said something to the table."""
+    wilds_drawn: WildsDrawn
+    """A wild rank was shown. It follows dealt or landlord_chosen. A new deal starts with none."""
+    hand_opened: HandOpened
+    """A seat showed its hand to all. It follows each dealt, or comes just before the landlord's first lead."""
+    def __init__(self, *, seq: int | None = ..., snapshot: Snapshot | None = ..., committed: Committed | None = ..., seated: Seated | None = ..., left: Left | None = ..., ready_changed: ReadyChanged | None = ..., dealt: Dealt | None = ..., turn_started: TurnStarted | None = ..., acted: Acted | None = ..., landlord_chosen: LandlordChosen | None = ..., doubled: Doubled | None = ..., settled: Settled | None = ..., deadline_extended: DeadlineExtended | None = ..., trustee_changed: TrusteeChanged | None = ..., presence_changed: PresenceChanged | None = ..., chatted: Chatted | None = ..., closed: Closed | None = ..., announced: Announced | None = ..., wilds_drawn: WildsDrawn | None = ..., hand_opened: HandOpened | None = ...) -> None: ...
+
+class Snapshot(Message):
+    """The state of a table after some event."""
+    view: SeatView
+    """The game as the viewer may know it."""
+    table: Table
+    """The room."""
+    def __init__(self, *, view: SeatView | None = ..., table: Table | None = ...) -> None: ...
+
+class Table(Message):
+    """What everyone at a table may know of the room."""
+    table_id: str
+    """Names the table in calls."""
+    code: str
+    """Six characters that let a friend in."""
+    public: bool
+    """Whether the lobby lists it."""
+    ranked: bool
+    """Whether its games count on the ranked board. That ends when a seat falls free, with no event of its own."""
+    options: Options
+    """The house rules."""
+    phase: int
+    """The stage of the table."""
+    seats: MutableSequence[Occupant]
+    """The seats that are taken, in order."""
+    commitment: str
+    """The SHA-256, in hex, of the server's seed for the running or the next game."""
+    games_played: int
+    """How many games have been settled here."""
+    last_result: Settled
+    """The result of the last of them."""
+    turns: MutableSequence[OpenTurn]
+    """The turns that are open: one, or up to one a seat while doubling."""
+    starts_at: Timestamp
+    """When a quick match starts its first game, ready or not."""
+    host_seat: int
+    """The seat of the person who may remove others: whoever has sat here longest. 0 unless a player made the table."""
+    ready_seconds: int
+    """How long a full table waits for a person who is not ready, before they lose the seat. 0 if it waits on."""
+    ready_by: Timestamp
+    """When that wait ends, while it runs."""
+    rules_version: int
+    """2 if a client needs that rules_version to join. It is left out at a table that any client can play."""
+    asked_bot_level: int
+    """The level that was asked for, if it has not learnt this game. options.bot_level then plays in its place."""
+    def __init__(self, *, table_id: str | None = ..., code: str | None = ..., public: bool | None = ..., ranked: bool | None = ..., options: Options | None = ..., phase: int | str | None = ..., seats: Iterable[Occupant] | None = ..., commitment: str | None = ..., games_played: int | None = ..., last_result: Settled | None = ..., turns: Iterable[OpenTurn] | None = ..., starts_at: Timestamp | datetime | None = ..., host_seat: int | None = ..., ready_seconds: int | None = ..., ready_by: Timestamp | datetime | None = ..., rules_version: int | None = ..., asked_bot_level: int | str | None = ...) -> None: ...
+
+class Occupant(Message):
+    """Who holds a seat."""
+    seat: int
+    """The seat, from 1."""
+    player: Player
+    """Who it is."""
+    ready: bool
+    """Whether they are ready for the next game. Bots always are."""
+    offline: bool
+    """Whether they have lost their connection."""
+    trustee: bool
+    """Whether a bot plays for them (托管)."""
+    left: bool
+    """Whether they left in mid-game. A bot finishes for them, and then the seat is free."""
+    total: int
+    """The sum of their deltas since they sat down."""
+    open: bool
+    """Whether they got ready with an open hand (明牌)."""
+    def __init__(self, *, seat: int | None = ..., player: Player | None = ..., ready: bool | None = ..., offline: bool | None = ..., trustee: bool | None = ..., left: bool | None = ..., total: int | None = ..., open: bool | None = ...) -> None: ...
+
+class OpenTurn(Message):
+    """A turn that has not been taken yet."""
+    seat: int
+    """Whose it is."""
+    turn: int
+    """The seq of its turn_started."""
+    deadline: Timestamp
+    """When the clock runs out."""
+    def __init__(self, *, seat: int | None = ..., turn: int | None = ..., deadline: Timestamp | datetime | None = ...) -> None: ...
+
+class Committed(Message):
+    """The server has fixed its seed for the next game."""
+    commitment: str
+    """The SHA-256 of that seed, in hex."""
+    def __init__(self, *, commitment: str | None = ...) -> None: ...
+
+class Seated(Message):
+    """A person or a bot sat down. A person starts online, not ready and with a total of 0."""
+    seat: int
+    """Where."""
+    player: Player
+    """Who."""
+    def __init__(self, *, seat: int | None = ..., player: Player | None = ...) -> None: ...
+
+class Left(Message):
+    """A person or a bot left."""
+    seat: int
+    """From where."""
+    mid_game: bool
+    """Whether a bot finishes the running game for them. The seat is then free after settled, with no further event."""
+    timed_out: bool
+    """Whether they lost the seat by staying offline, or by not getting ready in time."""
+    host_seat: int
+    """The host's seat from now on; 0 if the table has none."""
+    def __init__(self, *, seat: int | None = ..., mid_game: bool | None = ..., timed_out: bool | None = ..., host_seat: int | None = ...) -> None: ...
+
+class ReadyChanged(Message):
+    """A person's readiness changed."""
+    seat: int
+    """Whose."""
+    ready: bool
+    """Whether they are ready now."""
+    open: bool
+    """Whether they will play the next game with an open hand (明牌)."""
+    def __init__(self, *, seat: int | None = ..., ready: bool | None = ..., open: bool | None = ...) -> None: ...
+
+class Dealt(Message):
+    """Cards were dealt."""
+    hand: str
+    """The viewer's own cards. Empty for a spectator."""
+    number: int
+    """Which deal of the game this is, from 1."""
+    cards_each: int
+    """How many cards each seat got: 17, 18 with no kitty, or 25 with four seats."""
+    def __init__(self, *, hand: str | None = ..., number: int | None = ..., cards_each: int | None = ...) -> None: ...
+
+class TurnStarted(Message):
+    """A seat's turn began. Its seq is the \"turn\" that an action may name."""
+    seat: int
+    """Whose turn it is."""
+    phase: int
+    """What sort of action is due."""
+    hand: str
+    """The seat's cards, for its own player only."""
+    to_beat: str
+    """The cards to beat; empty for a lead, and outside play."""
+    deadline: Timestamp
+    """When the clock runs out."""
+    highest_bid: int
+    """In the auction, the bid to exceed. With ROB bidding it is 1 once somebody has called."""
+    seconds: int
+    """The length of the turn, for a client whose own clock is off."""
+    to_beat_stands_for: str
+    """The ranks that to_beat stands for, if it holds a wild card."""
+    must_call: bool
+    """Whether must_call forbids the seat to decline, for its own player only."""
+    def __init__(self, *, seat: int | None = ..., phase: int | str | None = ..., hand: str | None = ..., to_beat: str | None = ..., deadline: Timestamp | datetime | None = ..., highest_bid: int | None = ..., seconds: int | None = ..., to_beat_stands_for: str | None = ..., must_call: bool | None = ...) -> None: ...
+
+class Acted(Message):
+    """A seat took its turn."""
+    seat: int
+    """Who acted."""
+    action: Action
+    """What they did, with suits. Another seat's doubling is left out."""
+    cards_left: int
+    """How many cards they hold now."""
+    combination: Combination
+    """What their cards form, if they played some."""
+    multiplier: int
+    """The shared multiplier after this action."""
+    by: int
+    """Who chose the action."""
+    def __init__(self, *, seat: int | None = ..., action: Action | None = ..., cards_left: int | None = ..., combination: Combination | None = ..., multiplier: int | None = ..., by: int | str | None = ...) -> None: ...
+
+class LandlordChosen(Message):
+    """The landlord is known."""
+    seat: int
+    """The landlord's seat."""
+    kitty: str
+    """The cards that they took; empty in an 18-card deal."""
+    base: int
+    """The stake times the bid."""
+    multiplier: int
+    """The shared multiplier, from robs and open hands."""
+    handicap: int
+    """让牌: the farmer wins on holding no more cards than this. It is the robs in TWO_PLAYER, and otherwise 0."""
+    def __init__(self, *, seat: int | None = ..., kitty: str | None = ..., base: int | None = ..., multiplier: int | None = ..., handicap: int | None = ...) -> None: ...
+
+class WildsDrawn(Message):
+    """A wild rank was shown."""
+    wilds: str
+    """All that are known so far, in the order drawn, such as \"97\"."""
+    def __init__(self, *, wilds: str | None = ...) -> None: ...
+
+class HandOpened(Message):
+    """A seat showed its hand (明牌). From here on its plays, and the kitty if it takes that, tell what it holds."""
+    seat: int
+    """Whose hand it is."""
+    hand: str
+    """The cards that the seat holds now."""
+    factor: int
+    """5 if it was opened with ready, 2 if with the landlord's first lead."""
+    multiplier: int
+    """The shared multiplier from now on. Only the largest factor counts, once."""
+    def __init__(self, *, seat: int | None = ..., hand: str | None = ..., factor: int | None = ..., multiplier: int | None = ...) -> None: ...
+
+class Doubled(Message):
+    """All have chosen their factors."""
+    doubles: MutableSequence[int]
+    """The factors in seat order."""
+    def __init__(self, *, doubles: Iterable[int] | None = ...) -> None: ...
+
+class DeadlineExtended(Message):
+    """An open turn got more time."""
+    seat: int
+    """Whose turn it is."""
+    deadline: Timestamp
+    """When the clock runs out now."""
+    def __init__(self, *, seat: int | None = ..., deadline: Timestamp | datetime | None = ...) -> None: ...
+
+class TrusteeChanged(Message):
+    """A bot began or stopped playing for a person."""
+    seat: int
+    """For whom."""
+    trustee: bool
+    """Whether it plays now."""
+    def __init__(self, *, seat: int | None = ..., trustee: bool | None = ...) -> None: ...
+
+class PresenceChanged(Message):
+    """A person went offline or came back."""
+    seat: int
+    """Who."""
+    offline: bool
+    """Whether they are offline now."""
+    def __init__(self, *, seat: int | None = ..., offline: bool | None = ...) -> None: ...
+
+class Chatted(Message):
+    """A person said something."""
+    seat: int
+    """Who."""
+    text: str
+    """Their words. Treat them as text, never as markup."""
+    def __init__(self, *, seat: int | None = ..., text: str | None = ...) -> None: ...
+
+class Announced(Message):
+    """The operator said something."""
+    text: str
+    """The words. Treat them as text, never as markup."""
+    def __init__(self, *, text: str | None = ...) -> None: ...
+
+class Closed(Message):
+    """The table is no more."""
+    def __init__(self) -> None: ...
+
+class AdminKey(Message):
+    """A key, without its secret."""
+    key_name: str
+    """Names it in the audit log. The key in the server's settings is called DDZ_ADMIN_KEY."""
+    role: int
+    """Which calls it may make."""
+    created_at: Timestamp
+    """When it was made."""
+    revoked_at: Timestamp
+    """When it was revoked, if it was."""
+    def __init__(self, *, key_name: str | None = ..., role: int | str | None = ..., created_at: Timestamp | datetime | None = ..., revoked_at: Timestamp | datetime | None = ...) -> None: ...
+
+class CreateKeyRequest(Request[CreateKeyResponse]):
+    """AdminService/CreateKey: Makes a named key. Its secret is shown this once."""
+    key_name: str
+    """Up to 64 characters that no other key has had, such as the name of the person who gets it."""
+    role: int
+    """Which calls it may make."""
+    def __init__(self, *, key_name: str | None = ..., role: int | str | None = ...) -> None: ...
+
+class CreateKeyResponse(Message):
+    """The new key."""
+    key: AdminKey
+    """Its name and role."""
+    secret: str
+    """What follows \"Bearer\". The server keeps only a hash of it."""
+    def __init__(self, *, key: AdminKey | None = ..., secret: str | None = ...) -> None: ...
+
+class ListKeysRequest(Request[ListKeysResponse]):
+    """AdminService/ListKeys: Lists the named keys, revoked ones too."""
+    def __init__(self) -> None: ...
+
+class ListKeysResponse(Message):
+    """The named keys."""
+    keys: MutableSequence[AdminKey]
+    """Oldest first."""
+    def __init__(self, *, keys: Iterable[AdminKey] | None = ...) -> None: ...
+
+class RevokeKeyRequest(Request[RevokeKeyResponse]):
+    """AdminService/RevokeKey: Stops a named key from working, at once and on every replica."""
+    key_name: str
+    """Its name."""
+    def __init__(self, *, key_name: str | None = ...) -> None: ...
+
+class RevokeKeyResponse(Message):
+    """The key no longer works."""
+    def __init__(self) -> None: ...
+
+class GetOwnKeyRequest(Request[GetOwnKeyResponse]):
+    """AdminService/GetOwnKey: Gives the name and role of the calling key."""
+    def __init__(self) -> None: ...
+
+class GetOwnKeyResponse(Message):
+    """The calling key."""
+    key: AdminKey
+    """Its name and role."""
+    calls: MutableSequence[str]
+    """The calls that it may make, such as \"CloseTable\"."""
+    def __init__(self, *, key: AdminKey | None = ..., calls: Iterable[str] | None = ...) -> None: ...
+
+class ListAuditLogRequest(Request[ListAuditLogResponse]):
+    """AdminService/ListAuditLog: Lists the changes made through this service, newest first."""
+    page_size: int
+    """The most entries to return: 20 by default, and at most 100."""
+    page_token: str
+    """The next_page_token of the page before."""
+    key_name: str
+    """Lists only what this key did."""
+    about: str
+    """Lists only the entries whose request or reply has this id of a player, table or game."""
+    def __init__(self, *, page_size: int | None = ..., page_token: str | None = ..., key_name: str | None = ..., about: str | None = ...) -> None: ...
+
+class ListAuditLogResponse(Message):
+    """The entries of one page."""
+    entries: MutableSequence[AuditEntry]
+    """Newest first."""
+    next_page_token: str
+    """Asks for the next page; empty on the last."""
+    def __init__(self, *, entries: Iterable[AuditEntry] | None = ..., next_page_token: str | None = ...) -> None: ...
+
+class AuditEntry(Message):
+    """One change."""
+    at: Timestamp
+    """When it was asked for."""
+    key_name: str
+    """The key that asked."""
+    role: int
+    """That key's role."""
+    call: str
+    """The call, such as \"CloseTable\"."""
+    request: str
+    """The request in JSON, without passwords, players' names and providers' subjects."""
+    ids: MutableSequence[str]
+    """The players, tables and games that the request and the reply name."""
+    unconfirmed: bool
+    """Whether the call is still under way or was cut short, so that it may or may not have taken effect."""
+    def __init__(self, *, at: Timestamp | datetime | None = ..., key_name: str | None = ..., role: int | str | None = ..., call: str | None = ..., request: str | None = ..., ids: Iterable[str] | None = ..., unconfirmed: bool | None = ...) -> None: ...
+
+class SeatPlayersRequest(Request[SeatPlayersResponse]):
+    """AdminService/SeatPlayers: Seats chosen players and bots at a new table, all or none. Its games start by themselves."""
+    player_ids: MutableSequence[str]
+    """One for each seat, in order. \"bot\" or an empty id seats a bot. At least one must be a person."""
+    options: Options
+    """The house rules."""
+    games: int
+    """How many games are played before the table closes: 1 to 1,000, by default 1."""
+    label: str
+    """Any text of up to 256 bytes. It comes back with each of the table's results."""
+    idempotency_key: str
+    """Any text of up to 256 bytes. A repeat with the same key gives the same table, even once that has closed."""
+    max_losses: MutableSequence[int]
+    """The most that each seat can lose over all the games, in seat order; 0 for no limit. Winners then share what the losers can pay, and the table closes once a seat has lost its most."""
+    def __init__(self, *, player_ids: Iterable[str] | None = ..., options: Options | None = ..., games: int | None = ..., label: str | None = ..., idempotency_key: str | None = ..., max_losses: Iterable[int] | None = ...) -> None: ...
+
+class SeatPlayersResponse(Message):
+    """Everyone is seated."""
+    table_id: str
+    """Names the table in calls. Players also find it with FindTable."""
+    def __init__(self, *, table_id: str | None = ...) -> None: ...
+
+class ListResultsRequest(Request[ListResultsResponse]):
+    """AdminService/ListResults: Reads the feed of results from a cursor. Every result comes once, in a fixed order."""
+    cursor: str
+    """The next_cursor of the page before; empty for the oldest result kept."""
+    page_size: int
+    """The most results to return: 100 by default, and at most 1,000."""
+    def __init__(self, *, cursor: str | None = ..., page_size: int | None = ...) -> None: ...
+
+class ListResultsResponse(Message):
+    """The results of one page."""
+    results: MutableSequence[FeedResult]
+    """Oldest first. None means that the reader has caught up."""
+    next_cursor: str
+    """Where to read on. It is never empty. Store it in the same transaction as the results' effects."""
+    def __init__(self, *, results: Iterable[FeedResult] | None = ..., next_cursor: str | None = ...) -> None: ...
+
+class FeedResult(Message):
+    """One entry of the feed."""
+    settled: Settled
+    """A game was scored."""
+    voided: GameVoided
+    """An operator cancelled a game that came earlier in the feed."""
+    closed: TableClosed
+    """An operator closed a table."""
+    table_id: str
+    """The table. Empty for a game that release 1 stored."""
+    label: str
+    """The label given to SeatPlayers; empty for any other table."""
+    id: str
+    """Names this entry for good. It is also the webhook's webhook-id."""
+    def __init__(self, *, settled: Settled | None = ..., voided: GameVoided | None = ..., closed: TableClosed | None = ..., table_id: str | None = ..., label: str | None = ..., id: str | None = ...) -> None: ...
+
+class GameVoided(Message):
+    """A game no longer counts."""
+    game_id: str
+    """The game_id of its settled result."""
+    reason: str
+    """The operator's words."""
+    scores: MutableSequence[SeatScore]
+    """What the game had paid. Empty if --keep-games has deleted the game."""
+    def __init__(self, *, game_id: str | None = ..., reason: str | None = ..., scores: Iterable[SeatScore] | None = ...) -> None: ...
+
+class TableClosed(Message):
+    """A table was ended by CloseTable. No more of its games follow."""
+    reason: str
+    """The operator's words."""
+    game_abandoned: bool
+    """Whether a game was running. It was not scored."""
+    def __init__(self, *, reason: str | None = ..., game_abandoned: bool | None = ...) -> None: ...
+
+class ListLiveTablesRequest(Request[ListLiveTablesResponse]):
+    """AdminService/ListLiveTables: Lists the open tables, private ones too, newest first. It shows no cards."""
+    page_size: int
+    """The most tables to return: 20 by default, and at most 100."""
+    page_token: str
+    """The next_page_token of the page before."""
+    player_id: str
+    """Lists only the table where this player sits."""
+    code: str
+    """Lists only the table with this code."""
+    def __init__(self, *, page_size: int | None = ..., page_token: str | None = ..., player_id: str | None = ..., code: str | None = ...) -> None: ...
+
+class ListLiveTablesResponse(Message):
+    """The tables of one page."""
+    tables: MutableSequence[Table]
+    """Newest first, each without its last_result. One that this replica cannot read has only its id and code."""
+    next_page_token: str
+    """Asks for the next page; empty on the last."""
+    labels: MutableMapping[str, str]
+    """The labels of those that SeatPlayers made, by table_id."""
+    def __init__(self, *, tables: Iterable[Table] | None = ..., next_page_token: str | None = ..., labels: Mapping[str, str] | None = ...) -> None: ...
+
+class CloseTableRequest(Request[CloseTableResponse]):
+    """AdminService/CloseTable: Ends a table and frees its seats. A running game is not scored, and the feed says so."""
+    table_id: str
+    """The table."""
+    reason: str
+    """Why, in up to 500 characters. It goes to the feed and the audit log, and not to the players."""
+    def __init__(self, *, table_id: str | None = ..., reason: str | None = ...) -> None: ...
+
+class CloseTableResponse(Message):
+    """The table is closed."""
+    def __init__(self) -> None: ...
+
+class AnnounceRequest(Request[AnnounceResponse]):
+    """AdminService/Announce: Says something at every table, and for a while to those who come later."""
+    text: str
+    """One line of up to 500 characters."""
+    seconds: int
+    """How long new tables and new arrivals get it too: 5 to 86,400, by default 600."""
+    def __init__(self, *, text: str | None = ..., seconds: int | None = ...) -> None: ...
+
+class AnnounceResponse(Message):
+    """The announcement is stored, and reaches every table within 2 s."""
+    def __init__(self) -> None: ...
+
+class EndAnnouncementsRequest(Request[EndAnnouncementsResponse]):
+    """AdminService/EndAnnouncements: Stops showing announcements to those who come later."""
+    def __init__(self) -> None: ...
+
+class EndAnnouncementsResponse(Message):
+    """No announcement stands."""
+    def __init__(self) -> None: ...
+
+class Switches(Message):
+    """Which parts of the server are on. Every field is present."""
+    guests: bool
+    """Making new guests."""
+    sign_up: bool
+    """Registering a name and password."""
+    quick_match: bool
+    """Quick match."""
+    chat: bool
+    """Chat."""
+    player_tables: bool
+    """Tables that players make."""
+    new_games: bool
+    """New tables, and the next game at any table. Running games go on."""
+    def __init__(self, *, guests: bool | None = ..., sign_up: bool | None = ..., quick_match: bool | None = ..., chat: bool | None = ..., player_tables: bool | None = ..., new_games: bool | None = ...) -> None: ...
+
+class GetSwitchesRequest(Request[GetSwitchesResponse]):
+    """AdminService/GetSwitches: Says which parts of the server are turned on."""
+    def __init__(self) -> None: ...
+
+class GetSwitchesResponse(Message):
+    """The switches as they stand."""
+    switches: Switches
+    """Whatever --turn-off names is off."""
+    def __init__(self, *, switches: Switches | None = ...) -> None: ...
+
+class SetSwitchesRequest(Request[SetSwitchesResponse]):
+    """AdminService/SetSwitches: Turns parts of the server on or off, on every replica. Turn new_games off before maintenance."""
+    guests: bool
+    """Making new guests."""
+    sign_up: bool
+    """Registering a name and password."""
+    quick_match: bool
+    """Quick match."""
+    chat: bool
+    """Chat."""
+    player_tables: bool
+    """Tables that players make."""
+    new_games: bool
+    """New tables, and the next game at any table. Running games go on."""
+    def __init__(self, *, guests: bool | None = ..., sign_up: bool | None = ..., quick_match: bool | None = ..., chat: bool | None = ..., player_tables: bool | None = ..., new_games: bool | None = ...) -> None: ...
+
+class SetSwitchesResponse(Message):
+    """The switches are stored, and hold on every replica within 2 s."""
+    switches: Switches
+    """All of them, as they stand now."""
+    def __init__(self, *, switches: Switches | None = ...) -> None: ...
+
+class GetLiveCountsRequest(Request[GetLiveCountsResponse]):
+    """AdminService/GetLiveCounts: Counts the players, tables and games on all replicas."""
+    def __init__(self) -> None: ...
+
+class GetLiveCountsResponse(Message):
+    """The server at this moment."""
+    tables: int
+    """Open tables."""
+    players_seated: int
+    """People who hold a seat."""
+    players_online: int
+    """Those of them who are connected."""
+    players_queued: int
+    """People who wait for a quick match."""
+    games_running: int
+    """Games that have been dealt and not settled."""
+    games_last_minute: int
+    """Games settled in the last 60 s."""
+    replicas: int
+    """Replicas of the match service."""
+    tables_uncounted: int
+    """Tables whose replica did not answer, or that have none just now. They are left out of players_online and games_running."""
+    def __init__(self, *, tables: int | None = ..., players_seated: int | None = ..., players_online: int | None = ..., players_queued: int | None = ..., games_running: int | None = ..., games_last_minute: int | None = ..., replicas: int | None = ..., tables_uncounted: int | None = ...) -> None: ...
+
+class DecideRequest(Request[DecideResponse]):
+    """BotService/Decide: Chooses an action for the seat whose turn it is."""
+    level: int
+    """Which bot to ask."""
+    seed: int
+    """Seeds the bot's own random choices."""
+    view: SeatView
+    """What the seat knows. In play, seat, phase, hand, landlord, kitty and moves are enough, and moves may leave the auction out."""
+    budget: int
+    """How much of its usual search EXPERT may do, in percent: 0 to 100, by default 100."""
+    def __init__(self, *, level: int | str | None = ..., seed: int | None = ..., view: SeatView | None = ..., budget: int | None = ...) -> None: ...
+
+class DecideResponse(Message):
+    """The bot's choice."""
+    action: Action
+    """A legal action. Cards are sorted ranks without suits."""
+    def __init__(self, *, action: Action | None = ...) -> None: ...
+
+class SuggestRequest(Request[SuggestResponse]):
+    """BotService/Suggest: Lists good actions for the seat whose turn it is, best first."""
+    level: int
+    """Which bot to ask."""
+    seed: int
+    """Seeds the bot's own random choices."""
+    view: SeatView
+    """What the seat knows, as for Decide."""
+    budget: int
+    """How much of its usual search EXPERT may do, as for Decide."""
+    def __init__(self, *, level: int | str | None = ..., seed: int | None = ..., view: SeatView | None = ..., budget: int | None = ...) -> None: ...
+
+class SuggestResponse(Message):
+    """The bot's hints."""
+    actions: MutableSequence[Action]
+    """Legal actions, starting with what Decide would choose. Never empty, and with \"pass\" when that is legal."""
+    def __init__(self, *, actions: Iterable[Action] | None = ...) -> None: ...
+
+class ReviewGameRequest(Request[ReviewGameResponse]):
+    """BotService/ReviewGame: Says what EXPERT would have played at each turn of a finished game, from that seat's view."""
+    game: GameRecord
+    """The game, as MatchService.GetGame returns it."""
+    def __init__(self, *, game: GameRecord | None = ...) -> None: ...
+
+class ReviewGameResponse(Message):
+    """EXPERT's opinion of a game."""
+    moves: MutableSequence[MoveReview]
+    """One entry for each turn of the playing phase that had a choice, in order."""
+    def __init__(self, *, moves: Iterable[MoveReview] | None = ...) -> None: ...
+
+class MoveReview(Message):
+    """EXPERT's opinion of one move."""
+    index: int
+    """The move's place in the last deal's moves, counted from 0."""
+    seat: int
+    """Who made the move."""
+    best: Action
+    """What EXPERT would have played, as sorted ranks or \"pass\"."""
+    cost: float
+    """What the move cost against that, by EXPERT's estimate, in units of the base score. 0 when they agree."""
+    costly: bool
+    """Whether this is one of the game's costliest moves."""
+    def __init__(self, *, index: int | None = ..., seat: int | None = ..., best: Action | None = ..., cost: float | None = ..., costly: bool | None = ...) -> None: ...
+
+class Entry(Message):
+    """One player's line on a board."""
+    rank: int
+    """The place, from 1. Equal scores share a rank: 1, 2, 2, 4."""
+    player: Player
+    """Who it is."""
+    score: int
+    """What they won in the period."""
+    games: int
+    """Games that they played in the period."""
+    wins: int
+    """Games that their side won in the period."""
+    rating: int
+    """Their current skill rating, on the ranked board."""
+    def __init__(self, *, rank: int | None = ..., player: Player | None = ..., score: int | None = ..., games: int | None = ..., wins: int | None = ..., rating: int | None = ...) -> None: ...
+
+class GetLeaderboardRequest(Request[GetLeaderboardResponse]):
+    """LeaderboardService/GetLeaderboard: Lists a board from the top. Try {}."""
+    board: int
+    """Which board."""
+    period: int
+    """Which period."""
+    page_size: int
+    """The most entries to return: 20 by default, and at most 100."""
+    page_token: str
+    """The next_page_token of the page before."""
+    def __init__(self, *, board: int | str | None = ..., period: int | str | None = ..., page_size: int | None = ..., page_token: str | None = ...) -> None: ...
+
+class GetLeaderboardResponse(Message):
+    """The entries of one page."""
+    entries: MutableSequence[Entry]
+    """From the highest score down."""
+    next_page_token: str
+    """Asks for the next page; empty on the last."""
+    starts_at: Timestamp
+    """When the period began. The all-time board has none."""
+    ends_at: Timestamp
+    """When the period ends and the next begins. The all-time board has none."""
+    def __init__(self, *, entries: Iterable[Entry] | None = ..., next_page_token: str | None = ..., starts_at: Timestamp | datetime | None = ..., ends_at: Timestamp | datetime | None = ...) -> None: ...
+
+class GetStandingRequest(Request[GetStandingResponse]):
+    """LeaderboardService/GetStanding: Finds one player on a board, with their neighbours."""
+    player_id: str
+    """Who to find."""
+    board: int
+    """Which board."""
+    period: int
+    """Which period."""
+    around: int
+    """How many neighbours to return on each side: at most 50."""
+    def __init__(self, *, player_id: str | None = ..., board: int | str | None = ..., period: int | str | None = ..., around: int | None = ...) -> None: ...
+
+class GetStandingResponse(Message):
+    """A player's place."""
+    entry: Entry
+    """The player's own line."""
+    above: MutableSequence[Entry]
+    """The lines just above, in board order."""
+    below: MutableSequence[Entry]
+    """The lines just below, in board order."""
+    next_page_token: str
+    """Asks GetLeaderboard for the page after these lines; empty at the end of the board."""
+    starts_at: Timestamp
+    """When the period began. The all-time board has none."""
+    ends_at: Timestamp
+    """When the period ends and the next begins. The all-time board has none."""
+    def __init__(self, *, entry: Entry | None = ..., above: Iterable[Entry] | None = ..., below: Iterable[Entry] | None = ..., next_page_token: str | None = ..., starts_at: Timestamp | datetime | None = ..., ends_at: Timestamp | datetime | None = ...) -> None: ...
+
+class GetPlayerStatsRequest(Request[GetPlayerStatsResponse]):
+    """LeaderboardService/GetPlayerStats: Gives a player's totals over all their games."""
+    player_id: str
+    """Whose totals to give."""
+    def __init__(self, *, player_id: str | None = ...) -> None: ...
+
+class GetPlayerStatsResponse(Message):
+    """A player's totals."""
+    player: Player
+    """Who it is."""
+    score: int
+    """Their score over all games."""
+    games: int
+    """Games played."""
+    wins: int
+    """Games that their side won."""
+    landlord: RoleStats
+    """Their games as landlord."""
+    farmer: RoleStats
+    """Their games as a farmer."""
+    bombs: int
+    """Bombs and rockets that they played."""
+    springs: int
+    """Springs and anti-springs that their side won."""
+    rating: int
+    """Their skill rating, which only ranked games change."""
+    ranked_games: int
+    """Ranked games played."""
+    def __init__(self, *, player: Player | None = ..., score: int | None = ..., games: int | None = ..., wins: int | None = ..., landlord: RoleStats | None = ..., farmer: RoleStats | None = ..., bombs: int | None = ..., springs: int | None = ..., rating: int | None = ..., ranked_games: int | None = ...) -> None: ...
+
+class RoleStats(Message):
+    """A player's games in one role."""
+    games: int
+    """Games played."""
+    wins: int
+    """Games won."""
+    win_rate: float
+    """Wins over games, 0 to 1."""
+    def __init__(self, *, games: int | None = ..., wins: int | None = ..., win_rate: float | None = ...) -> None: ...
+
+class ListPlayerGamesRequest(Request[ListPlayerGamesResponse]):
+    """LeaderboardService/ListPlayerGames: Lists a player's games, newest first."""
+    player_id: str
+    """Whose games to list."""
+    page_size: int
+    """The most games to return: 20 by default, and at most 100."""
+    page_token: str
+    """The next_page_token of the page before."""
+    def __init__(self, *, player_id: str | None = ..., page_size: int | None = ..., page_token: str | None = ...) -> None: ...
+
+class ListPlayerGamesResponse(Message):
+    """The games of one page."""
+    games: MutableSequence[Settled]
+    """Newest first, each with its score itemised."""
+    next_page_token: str
+    """Asks for the next page; empty on the last."""
+    def __init__(self, *, games: Iterable[Settled] | None = ..., next_page_token: str | None = ...) -> None: ...
+
+class PlayRequest(Message):
+    """One request on the Play stream."""
+
+    class Join(Message):
+        """Who joins, and where."""
+        guest_name: str
+        """Makes a guest of this name, unless there is a token."""
+        token: str
+        """The player's token, for a client that cannot set the authorization header."""
+        create: CreateTableRequest
+        """A new table."""
+        code: str
+        """The table with this code."""
+        table_id: str
+        """The table with this id, which must be public unless the player sits there. Like code, it takes a free seat for a player who has none, unless resume is set."""
+        quick_match: QuickMatchRequest
+        """A table of matched opponents. The reply comes when they are found."""
+        after_seq: int
+        """Resumes after this event. By default events start from the first."""
+        wait_for_ready: bool
+        """Holds back the first game of a two-bot table or a quick match until the player sends ready, so that they can see the commitment before they add entropy. A quick match waits a few seconds only."""
+        watch: bool
+        """With code or table_id: watches without taking a seat."""
+        resume: bool
+        """With code or table_id: returns to a seat that the player still holds, and never takes a new one. A player who has lost the seat is refused with NOT_AT_TABLE."""
+        rules_version: int
+        """2 from a client that can play the variants and their options. A table that needs 2 refuses any less with CLIENT_TOO_OLD, unless the player asked for that game without giving a version, or the operator seated them."""
+        def __init__(self, *, guest_name: str | None = ..., token: str | None = ..., create: CreateTableRequest | None = ..., code: str | None = ..., table_id: str | None = ..., quick_match: QuickMatchRequest | None = ..., after_seq: int | None = ..., wait_for_ready: bool | None = ..., watch: bool | None = ..., resume: bool | None = ..., rules_version: int | None = ...) -> None: ...
+
+    class Hint(Message):
+        """Asks for hints."""
+        def __init__(self) -> None: ...
+
+    class Leave(Message):
+        """Leaves the table or the queue."""
+        def __init__(self) -> None: ...
+
+    class AddBot(Message):
+        """Asks for a bot."""
+        def __init__(self) -> None: ...
+
+    class RemoveBot(Message):
+        """Sends a bot away."""
+        seat: int
+        """The bot's seat; by default the last bot."""
+        def __init__(self, *, seat: int | None = ...) -> None: ...
+
+    class RemovePlayer(Message):
+        """Sends a person away."""
+        seat: int
+        """Their seat."""
+        def __init__(self, *, seat: int | None = ...) -> None: ...
+
+    class Ping(Message):
+        """Asks for the server's time."""
+        def __init__(self) -> None: ...
+    request_id: str
+    """Any text of up to 128 bytes. The reply echoes it."""
+    turn: int
+    """With act: the seq of the turn_started being answered. A repeat is then accepted again with no new event, and a late action is refused with STALE_TURN. It may be left out."""
+    entropy: str
+    """With ready: any text of up to 128 bytes, mixed into the next game's shuffle."""
+    open: bool
+    """With ready, at a table with open_hands: plays the next game with the hand shown to all (明牌), for x5."""
+    join: PlayRequest.Join
+    """Goes to a table. It comes first, and may come again after leave."""
+    act: Action
+    """Bids, doubles, plays or passes."""
+    hint: PlayRequest.Hint
+    """Asks for hints."""
+    chat: str
+    """Says something to the table."""
+    ready: bool
+    """Says whether the player is ready for the next game."""
+    trustee: bool
+    """Hands the seat to a bot (托管), or takes it back."""
+    leave: PlayRequest.Leave
+    """Gives up the seat, stops watching, or cancels a quick match. The stream stays open."""
+    add_bot: PlayRequest.AddBot
+    """Sits a bot in a free seat."""
+    remove_bot: PlayRequest.RemoveBot
+    """Frees a bot's seat."""
+    remove_player: PlayRequest.RemovePlayer
+    """Frees another person's seat between games. Only the table's host may."""
+    ping: PlayRequest.Ping
+    """Asks for the server's time. It needs no join."""
+    def __init__(self, *, request_id: str | None = ..., turn: int | None = ..., entropy: str | None = ..., open: bool | None = ..., join: PlayRequest.Join | None = ..., act: Action | None = ..., hint: PlayRequest.Hint | None = ..., chat: str | None = ..., ready: bool | None = ..., trustee: bool | None = ..., leave: PlayRequest.Leave | None = ..., add_bot: PlayRequest.AddBot | None = ..., remove_bot: PlayRequest.RemoveBot | None = ..., remove_player: PlayRequest.RemovePlayer | None = ..., ping: PlayRequest.Ping | None = ...) -> None: ...
+
+class PlayResponse(Message):
+    """One reply or event on the Play stream."""
+    request_id: str
+    """The request_id of the request that this answers."""
+    joined: Joined
+    """Answers join."""
+    accepted: Accepted
+    """Answers any request that changed the table, once the change is stored."""
+    refused: Refusal
+    """Answers a request that was refused. The stream goes on."""
+    hint: GetHintResponse
+    """Answers hint."""
+    event: Event
+    """Something happened at the table."""
+    pong: Pong
+    """Answers ping."""
+    def __init__(self, *, request_id: str | None = ..., joined: Joined | None = ..., accepted: Accepted | None = ..., refused: Refusal | None = ..., hint: GetHintResponse | None = ..., event: Event | None = ..., pong: Pong | None = ...) -> None: ...
+
+class Pong(Message):
+    """The server is there."""
+    server_time: Timestamp
+    """The server's clock. Deadlines are by this clock."""
+    def __init__(self, *, server_time: Timestamp | datetime | None = ...) -> None: ...
+
+class Joined(Message):
+    """The player is at a table, and its events follow."""
+    table_id: str
+    """Names the table in calls."""
+    code: str
+    """Six characters that let a friend in."""
+    seat: int
+    """The player's seat, from 1; 0 for a spectator."""
+    player: Player
+    """Who joined."""
+    token: str
+    """The player's token. Keep it to come back."""
+    commitment: str
+    """The SHA-256, in hex, of the server's seed for the running or the next game."""
+    table: Table
+    """The room as it stands now, after event seq."""
+    seq: int
+    """The table's latest event. Events up to here are history."""
+    server_time: Timestamp
+    """The server's clock. Deadlines are by this clock."""
+    def __init__(self, *, table_id: str | None = ..., code: str | None = ..., seat: int | None = ..., player: Player | None = ..., token: str | None = ..., commitment: str | None = ..., table: Table | None = ..., seq: int | None = ..., server_time: Timestamp | datetime | None = ...) -> None: ...
+
+class Accepted(Message):
+    """A request took effect."""
+    seq: int
+    """The event that records it, or the table's latest if it changed nothing."""
+    def __init__(self, *, seq: int | None = ...) -> None: ...
+
+class WatchRequest(Message):
+    """A table to follow."""
+    table_id: str
+    """The table, which must be public unless the caller sits there or gives its code."""
+    after_seq: int
+    """Events start at after_seq + 1. The current game and the previous one's result are always held; an older point starts with a snapshot. So does a point that the table has not reached, as after a restored backup."""
+    code: str
+    """The table's code, in place of table_id or beside it."""
+    def __init__(self, *, table_id: str | None = ..., after_seq: int | None = ..., code: str | None = ...) -> None: ...
+
+class WatchResponse(Message):
+    """One event of a table."""
+    event: Event
+    """What happened."""
+    def __init__(self, *, event: Event | None = ...) -> None: ...
+
+class CreateTableRequest(Request[CreateTableResponse]):
+    """MatchService/CreateTable: Makes a table and sits the caller at it. With a bot in every other seat the first game starts at once."""
+    bots: int
+    """How many bots sit down too: from 0 up to one for each other seat."""
+    options: Options
+    """The house rules."""
+    public: bool
+    """Lists the table in the lobby, where anyone may join or watch. Otherwise it takes the code."""
+    wait_for_ready: bool
+    """Holds back the first game of a table full of bots until the caller is ready."""
+    def __init__(self, *, bots: int | None = ..., options: Options | None = ..., public: bool | None = ..., wait_for_ready: bool | None = ...) -> None: ...
+
+class CreateTableResponse(Message):
+    """The new table."""
+    table_id: str
+    """Names the table in calls."""
+    code: str
+    """Six characters that let a friend in."""
+    seat: int
+    """The caller's seat, from 1."""
+    commitment: str
+    """The SHA-256, in hex, of the server's seed for the first game."""
+    def __init__(self, *, table_id: str | None = ..., code: str | None = ..., seat: int | None = ..., commitment: str | None = ...) -> None: ...
+
+class JoinTableRequest(Request[JoinTableResponse]):
+    """MatchService/JoinTable: Sits the caller at a table, or gives back the seat that they hold there."""
+    code: str
+    """The table's code, in any letter case."""
+    table_id: str
+    """A public table, in place of code."""
+    rules_version: int
+    """2 from a client that can play the variants and their options. A table that needs 2 refuses any less with CLIENT_TOO_OLD, unless the player asked for that game without giving a version, or the operator seated them."""
+    def __init__(self, *, code: str | None = ..., table_id: str | None = ..., rules_version: int | None = ...) -> None: ...
+
+class JoinTableResponse(Message):
+    """The caller's seat."""
+    table_id: str
+    """Names the table in calls."""
+    code: str
+    """Six characters that let a friend in."""
+    seat: int
+    """The caller's seat, from 1."""
+    commitment: str
+    """The SHA-256, in hex, of the server's seed for the running or the next game."""
+    def __init__(self, *, table_id: str | None = ..., code: str | None = ..., seat: int | None = ..., commitment: str | None = ...) -> None: ...
+
+class QuickMatchRequest(Request[QuickMatchResponse]):
+    """MatchService/QuickMatch: Waits for opponents of near rating, or for bots after a while, and sits the caller with them."""
+    wait_for_ready: bool
+    """Holds back the first game for a few seconds, or until the caller is ready."""
+    variant: int
+    """Which game to play. Each has its own queue and its own rating."""
+    def __init__(self, *, wait_for_ready: bool | None = ..., variant: int | str | None = ...) -> None: ...
+
+class QuickMatchResponse(Message):
+    """The matched table."""
+    table_id: str
+    """Names the table in calls."""
+    code: str
+    """Six characters that let a friend watch."""
+    seat: int
+    """The caller's seat, from 1."""
+    commitment: str
+    """The SHA-256, in hex, of the server's seed for the first game."""
+    def __init__(self, *, table_id: str | None = ..., code: str | None = ..., seat: int | None = ..., commitment: str | None = ...) -> None: ...
+
+class CancelQuickMatchRequest(Request[CancelQuickMatchResponse]):
+    """MatchService/CancelQuickMatch: Takes the caller out of the quick-match queue."""
+    def __init__(self) -> None: ...
+
+class CancelQuickMatchResponse(Message):
+    """The caller is not in the queue."""
+    cancelled: bool
+    """Whether they were until now. If not, a match may have been made: see FindTable."""
+    def __init__(self, *, cancelled: bool | None = ...) -> None: ...
+
+class FindTableRequest(Request[FindTableResponse]):
+    """MatchService/FindTable: Finds the table where the caller has a seat."""
+    def __init__(self) -> None: ...
+
+class FindTableResponse(Message):
+    """The caller's seat. A caller with none gets NOT_FOUND."""
+    table_id: str
+    """Names the table in calls."""
+    code: str
+    """Six characters that let a friend in."""
+    seat: int
+    """The caller's seat, from 1."""
+    def __init__(self, *, table_id: str | None = ..., code: str | None = ..., seat: int | None = ...) -> None: ...
+
+class ListTablesRequest(Request[ListTablesResponse]):
+    """MatchService/ListTables: Lists the public tables, newest first."""
+    page_size: int
+    """The most tables to return: 20 by default, and at most 100."""
+    page_token: str
+    """The next_page_token of the page before."""
+    with_free_seat: bool
+    """Lists only tables with a free seat."""
+    rules_version: int
+    """2 from a client that can play the variants and their options. With less, their tables are not listed."""
+    def __init__(self, *, page_size: int | None = ..., page_token: str | None = ..., with_free_seat: bool | None = ..., rules_version: int | None = ...) -> None: ...
+
+class ListTablesResponse(Message):
+    """The tables of one page."""
+    tables: MutableSequence[Table]
+    """Newest first."""
+    next_page_token: str
+    """Asks for the next page; empty on the last."""
+    def __init__(self, *, tables: Iterable[Table] | None = ..., next_page_token: str | None = ...) -> None: ...
+
+class LeaveTableRequest(Request[LeaveTableResponse]):
+    """MatchService/LeaveTable: Gives up the caller's seat. In mid-game a bot finishes for them, and the score is still theirs."""
+    table_id: str
+    """The caller's table."""
+    def __init__(self, *, table_id: str | None = ...) -> None: ...
+
+class LeaveTableResponse(Message):
+    """The caller has left."""
+    seq: int
+    """The left event."""
+    def __init__(self, *, seq: int | None = ...) -> None: ...
+
+class AddBotRequest(Request[AddBotResponse]):
+    """MatchService/AddBot: Sits a bot in a free seat."""
+    table_id: str
+    """The caller's table."""
+    def __init__(self, *, table_id: str | None = ...) -> None: ...
+
+class AddBotResponse(Message):
+    """The bot has sat down."""
+    seq: int
+    """The seated event."""
+    def __init__(self, *, seq: int | None = ...) -> None: ...
+
+class RemoveBotRequest(Request[RemoveBotResponse]):
+    """MatchService/RemoveBot: Frees a bot's seat between games."""
+    table_id: str
+    """The caller's table."""
+    seat: int
+    """The bot's seat; by default the last bot."""
+    def __init__(self, *, table_id: str | None = ..., seat: int | None = ...) -> None: ...
+
+class RemoveBotResponse(Message):
+    """The bot has left."""
+    seq: int
+    """The left event."""
+    def __init__(self, *, seq: int | None = ...) -> None: ...
+
+class RemovePlayerRequest(Request[RemovePlayerResponse]):
+    """MatchService/RemovePlayer: Frees another person's seat between games. Only the table's host may."""
+    table_id: str
+    """The caller's table."""
+    seat: int
+    """The person's seat."""
+    def __init__(self, *, table_id: str | None = ..., seat: int | None = ...) -> None: ...
+
+class RemovePlayerResponse(Message):
+    """The person has left."""
+    seq: int
+    """The left event."""
+    def __init__(self, *, seq: int | None = ...) -> None: ...
+
+class SetReadyRequest(Request[SetReadyResponse]):
+    """MatchService/SetReady: Says whether the caller is ready. A game starts when every seat is taken, and every person is ready and online."""
+    table_id: str
+    """The caller's table."""
+    ready: bool
+    """Whether they are ready for the next game."""
+    entropy: str
+    """Any text of up to 128 bytes, mixed into the next game's shuffle."""
+    open: bool
+    """At a table with open_hands: plays the next game with the hand shown to all (明牌), for x5."""
+    def __init__(self, *, table_id: str | None = ..., ready: bool | None = ..., entropy: str | None = ..., open: bool | None = ...) -> None: ...
+
+class SetReadyResponse(Message):
+    """The readiness is stored."""
+    seq: int
+    """The ready_changed event, or the table's latest if nothing changed."""
+    def __init__(self, *, seq: int | None = ...) -> None: ...
+
+class SetTrusteeRequest(Request[SetTrusteeResponse]):
+    """MatchService/SetTrustee: Hands the caller's seat to a bot (托管), or takes it back."""
+    table_id: str
+    """The caller's table."""
+    trustee: bool
+    """True for a bot, false for the caller. Acting takes the seat back too."""
+    def __init__(self, *, table_id: str | None = ..., trustee: bool | None = ...) -> None: ...
+
+class SetTrusteeResponse(Message):
+    """The choice is stored."""
+    seq: int
+    """The trustee_changed event, or the table's latest if nothing changed."""
+    def __init__(self, *, seq: int | None = ...) -> None: ...
+
+class ActRequest(Request[ActResponse]):
+    """MatchService/Act: Bids, doubles, plays or passes. The reply comes once the move is stored."""
+    table_id: str
+    """The caller's table."""
+    action: Action
+    """What to do."""
+    turn: int
+    """The seq of the turn_started being answered. A repeat is then accepted again with no new event, and a late action is refused with STALE_TURN. It may be left out."""
+    def __init__(self, *, table_id: str | None = ..., action: Action | None = ..., turn: int | None = ...) -> None: ...
+
+class ActResponse(Message):
+    """The action is stored."""
+    seq: int
+    """Its acted event."""
+    def __init__(self, *, seq: int | None = ...) -> None: ...
+
+class GetHintRequest(Request[GetHintResponse]):
+    """MatchService/GetHint: Suggests actions for the caller's turn."""
+    table_id: str
+    """The caller's table."""
+    def __init__(self, *, table_id: str | None = ...) -> None: ...
+
+class GetHintResponse(Message):
+    """Hints for the caller's turn."""
+    actions: MutableSequence[Action]
+    """Best first. On the caller's turn never empty, and with \"pass\" when that is legal; otherwise empty."""
+    turn: int
+    """The turn that they answer."""
+    def __init__(self, *, actions: Iterable[Action] | None = ..., turn: int | None = ...) -> None: ...
+
+class GetTableRequest(Request[GetTableResponse]):
+    """MatchService/GetTable: Gives the state of a table, as the caller may know it."""
+    table_id: str
+    """The table, which must be public unless the caller sits there or gives its code."""
+    code: str
+    """The table's code, in place of table_id or beside it."""
+    def __init__(self, *, table_id: str | None = ..., code: str | None = ...) -> None: ...
+
+class GetTableResponse(Message):
+    """The state of a table."""
+    seq: int
+    """The latest event that this state includes."""
+    view: SeatView
+    """The game as the caller may know it."""
+    table: Table
+    """The room."""
+    def __init__(self, *, seq: int | None = ..., view: SeatView | None = ..., table: Table | None = ...) -> None: ...
+
+class ChatRequest(Request[ChatResponse]):
+    """MatchService/Chat: Says something to the table."""
+    table_id: str
+    """The caller's table."""
+    text: str
+    """One line of up to 200 characters."""
+    def __init__(self, *, table_id: str | None = ..., text: str | None = ...) -> None: ...
+
+class ChatResponse(Message):
+    """The line is stored."""
+    seq: int
+    """Its chatted event."""
+    def __init__(self, *, seq: int | None = ...) -> None: ...
+
+class GetGameRequest(Request[GetGameResponse]):
+    """MatchService/GetGame: Gives a finished game in full, and never a running one."""
+    game_id: str
+    """The game_id of its settled event."""
+    def __init__(self, *, game_id: str | None = ...) -> None: ...
+
+class GetGameResponse(Message):
+    """A finished game."""
+    game: GameRecord
+    """Every hand and move, without the table's code or chat."""
+    def __init__(self, *, game: GameRecord | None = ...) -> None: ...
+
+class CheckPlayRequest(Request[CheckPlayResponse]):
+    """RulesService/CheckPlay: Says what some cards form, or why they cannot be played. Try {\"cards\": \"33344\"}."""
+    cards: str
+    """The cards, written the way people type them, or \"pass\"."""
+    to_beat: str
+    """The play on the table. Leave it out for a lead."""
+    hand: str
+    """The hand that must hold the cards. Leave it out to skip that check."""
+    options: Options
+    """The variant, chains and loose_kickers to judge by. Leave it out for the classic game."""
+    wilds: str
+    """The wild ranks, such as \"7\" or \"79\": as many as the variant has."""
+    to_beat_stands_for: str
+    """The ranks that to_beat stands for. Without them it is read as a lead would be."""
+    stands_for: str
+    """The ranks that the cards stand for. Leave it out for the usual reading."""
+    def __init__(self, *, cards: str | None = ..., to_beat: str | None = ..., hand: str | None = ..., options: Options | None = ..., wilds: str | None = ..., to_beat_stands_for: str | None = ..., stands_for: str | None = ...) -> None: ...
+
+class CheckPlayResponse(Message):
+    """The verdict on a play. A legal pass has neither field."""
+    combination: Combination
+    """What the cards form, if they may be played."""
+    refusal: Refusal
+    """Why they may not."""
+    readings: MutableSequence[Combination]
+    """Every reading of the cards that would be legal, whatever stands_for names, with the usual one first. It is left out when the request has no options."""
+    def __init__(self, *, combination: Combination | None = ..., refusal: Refusal | None = ..., readings: Iterable[Combination] | None = ...) -> None: ...
+
+class ListPlaysRequest(Request[ListPlaysResponse]):
+    """RulesService/ListPlays: Lists every legal play of a hand. Try {\"hand\": \"3345567\", \"to_beat\": \"44\"}."""
+    hand: str
+    """The cards held. With wild cards, at most 20."""
+    to_beat: str
+    """The play on the table. Leave it out for a lead."""
+    options: Options
+    """The variant, chains and loose_kickers to judge by. Leave it out for the classic game."""
+    wilds: str
+    """The wild ranks, such as \"7\" or \"79\": as many as the variant has."""
+    to_beat_stands_for: str
+    """The ranks that to_beat stands for. Without them it is read as a lead would be."""
+    def __init__(self, *, hand: str | None = ..., to_beat: str | None = ..., options: Options | None = ..., wilds: str | None = ..., to_beat_stands_for: str | None = ...) -> None: ...
+
+class ListPlaysResponse(Message):
+    """The legal plays."""
+    plays: MutableSequence[str]
+    """Each set of held cards that can be played, once, as sorted ranks, without \"pass\"."""
+    def __init__(self, *, plays: Iterable[str] | None = ...) -> None: ...
+
+class ScoreRequest(Request[ScoreResponse]):
+    """RulesService/Score: Works out a score. Try {\"base\": 2, \"bombs\": 1, \"landlord\": 1, \"landlord_won\": true}."""
+    base: int
+    """The stake times the bid, from 1 up."""
+    robs: int
+    """How often the landlord's place was robbed."""
+    bombs: int
+    """How often bombs and the rocket doubled the score. In the classic game that is how many were played."""
+    spring: bool
+    """Whether there was a spring or an anti-spring."""
+    cap: int
+    """The most that a farmer's multiplier can be; 0 for no cap."""
+    landlord: int
+    """The landlord's seat, from 1."""
+    landlord_won: bool
+    """Whether the landlord went out first."""
+    doubles: MutableSequence[int]
+    """Each seat's own factor (1, 2 or 4) in seat order. Leave it out for no doubling."""
+    variant: int
+    """Which game was played, for its number of seats."""
+    open_factor: int
+    """What open hands multiply the score by: 2 or 5. Leave it out if none was open."""
+    def __init__(self, *, base: int | None = ..., robs: int | None = ..., bombs: int | None = ..., spring: bool | None = ..., cap: int | None = ..., landlord: int | None = ..., landlord_won: bool | None = ..., doubles: Iterable[int] | None = ..., variant: int | str | None = ..., open_factor: int | None = ...) -> None: ...
+
+class ScoreResponse(Message):
+    """What the game pays."""
+    multiplier: int
+    """The shared multiplier, before the seats' own factors and the cap."""
+    deltas: MutableSequence[int]
+    """What each seat wins or loses, in seat order."""
+    def __init__(self, *, multiplier: int | None = ..., deltas: Iterable[int] | None = ...) -> None: ...

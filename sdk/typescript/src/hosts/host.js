@@ -1,0 +1,31 @@
+/**
+ * @typedef {object} SocketListener
+ * @property {() => void} opened
+ * @property {(text: string) => void} received
+ * @property {(code: number, reason: string) => void} closed also for a socket that never opened; it may come twice
+ *
+ * @typedef {object} Socket
+ * @property {(text: string) => void} send
+ * @property {() => void} close
+ *
+ * @typedef {object} HttpPost
+ * @property {string} url
+ * @property {Record<string, string>} headers
+ * @property {string} body
+ * @property {number} timeout in milliseconds
+ */
+
+/**
+ * All that the SDK needs from where it runs, beyond ES2017 and timers.
+ * @typedef {object} Host
+ * @property {(url: string, listener: SocketListener) => Socket} connect
+ * @property {(post: HttpPost) => Promise<{status: number, body: string}>} post rejects only if no answer came
+ * @property {(key: string) => string} load gives "" if nothing is saved
+ * @property {(key: string, value: string) => void} save
+ * @property {(length: number) => Promise<Uint8Array>} randomBytes
+ * @property {(listener: () => void) => () => void} onWake calls the listener when the game is back in front or
+ *   back online, and gives a function that stops that
+ */
+
+/** The WebSocket code for a connection that broke. */
+export const BROKEN = 1006;

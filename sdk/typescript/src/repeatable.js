@@ -1,0 +1,32 @@
+// Written by sdk/generate from proto/doudizhu/v1. Do not edit.
+
+/** The calls that do no harm when they are made twice. */
+export const REPEATABLE_CALLS = new Set([
+  "AccountService/CreateGuest",
+  "AccountService/SignIn",
+  "AccountService/RenewToken",
+  "AdminService/ListKeys",
+  "AdminService/GetOwnKey",
+  "AdminService/ListAuditLog",
+  "AdminService/ListResults",
+  "AdminService/ListLiveTables",
+  "AdminService/GetSwitches",
+  "AdminService/GetLiveCounts",
+  "BotService/Decide",
+  "BotService/Suggest",
+  "BotService/ReviewGame",
+  "LeaderboardService/GetLeaderboard",
+  "LeaderboardService/GetStanding",
+  "LeaderboardService/GetPlayerStats",
+  "LeaderboardService/ListPlayerGames",
+  "MatchService/JoinTable",
+  "MatchService/FindTable",
+  "MatchService/ListTables",
+  "MatchService/SetTrustee",
+  "MatchService/GetHint",
+  "MatchService/GetTable",
+  "MatchService/GetGame",
+  "RulesService/CheckPlay",
+  "RulesService/ListPlays",
+  "RulesService/Score",
+]);

@@ -1,0 +1,1834 @@
+// Written by sdk/generate from proto/doudizhu/v1. Do not edit.
+// These are the messages as proto3 JSON, where a reply leaves out a field that is zero or empty.
+
+/** A string in replies. A request may give a number. */
+export type Int64 = string | number;
+/** RFC 3339, which `Date.parse` reads. */
+export type Timestamp = string;
+
+/** Every unary call. */
+export interface Calls {
+  /** Makes a new player with no password. Try {"name": "ana"}. */
+  "AccountService/CreateGuest": { request: CreateGuestRequest; reply: CreateGuestResponse };
+  /** Gives the calling guest a name of their own and a password. They keep their id and scores. Needs a token. */
+  "AccountService/Register": { request: RegisterRequest; reply: RegisterResponse };
+  /** Gets a token by name and password. */
+  "AccountService/SignIn": { request: SignInRequest; reply: SignInResponse };
+  /** Swaps a token that has not expired for a fresh one. Needs a token. */
+  "AccountService/RenewToken": { request: RenewTokenRequest; reply: RenewTokenResponse };
+  /** Makes a named key. Its secret is shown this once. */
+  "AdminService/CreateKey": { request: CreateKeyRequest; reply: CreateKeyResponse };
+  /** Lists the named keys, revoked ones too. */
+  "AdminService/ListKeys": { request: ListKeysRequest; reply: ListKeysResponse };
+  /** Stops a named key from working, at once and on every replica. */
+  "AdminService/RevokeKey": { request: RevokeKeyRequest; reply: RevokeKeyResponse };
+  /** Gives the name and role of the calling key. */
+  "AdminService/GetOwnKey": { request: GetOwnKeyRequest; reply: GetOwnKeyResponse };
+  /** Lists the changes made through this service, newest first. */
+  "AdminService/ListAuditLog": { request: ListAuditLogRequest; reply: ListAuditLogResponse };
+  /** Seats chosen players and bots at a new table, all or none. Its games start by themselves. */
+  "AdminService/SeatPlayers": { request: SeatPlayersRequest; reply: SeatPlayersResponse };
+  /** Reads the feed of results from a cursor. Every result comes once, in a fixed order. */
+  "AdminService/ListResults": { request: ListResultsRequest; reply: ListResultsResponse };
+  /** Lists the open tables, private ones too, newest first. It shows no cards. */
+  "AdminService/ListLiveTables": { request: ListLiveTablesRequest; reply: ListLiveTablesResponse };
+  /** Ends a table and frees its seats. A running game is not scored, and the feed says so. */
+  "AdminService/CloseTable": { request: CloseTableRequest; reply: CloseTableResponse };
+  /** Says something at every table, and for a while to those who come later. */
+  "AdminService/Announce": { request: AnnounceRequest; reply: AnnounceResponse };
+  /** Stops showing announcements to those who come later. */
+  "AdminService/EndAnnouncements": { request: EndAnnouncementsRequest; reply: EndAnnouncementsResponse };
+  /** Says which parts of the server are turned on. */
+  "AdminService/GetSwitches": { request: GetSwitchesRequest; reply: GetSwitchesResponse };
+  /** Turns parts of the server on or off, on every replica. Turn new_games off before maintenance. */
+  "AdminService/SetSwitches": { request: SetSwitchesRequest; reply: SetSwitchesResponse };
+  /** Counts the players, tables and games on all replicas. */
+  "AdminService/GetLiveCounts": { request: GetLiveCountsRequest; reply: GetLiveCountsResponse };
+  /** Chooses an action for the seat whose turn it is. */
+  "BotService/Decide": { request: DecideRequest; reply: DecideResponse };
+  /** Lists good actions for the seat whose turn it is, best first. */
+  "BotService/Suggest": { request: SuggestRequest; reply: SuggestResponse };
+  /** Says what EXPERT would have played at each turn of a finished game, from that seat's view. */
+  "BotService/ReviewGame": { request: ReviewGameRequest; reply: ReviewGameResponse };
+  /** Lists a board from the top. Try {}. */
+  "LeaderboardService/GetLeaderboard": { request: GetLeaderboardRequest; reply: GetLeaderboardResponse };
+  /** Finds one player on a board, with their neighbours. */
+  "LeaderboardService/GetStanding": { request: GetStandingRequest; reply: GetStandingResponse };
+  /** Gives a player's totals over all their games. */
+  "LeaderboardService/GetPlayerStats": { request: GetPlayerStatsRequest; reply: GetPlayerStatsResponse };
+  /** Lists a player's games, newest first. */
+  "LeaderboardService/ListPlayerGames": { request: ListPlayerGamesRequest; reply: ListPlayerGamesResponse };
+  /** Makes a table and sits the caller at it. With a bot in every other seat the first game starts at once. */
+  "MatchService/CreateTable": { request: CreateTableRequest; reply: CreateTableResponse };
+  /** Sits the caller at a table, or gives back the seat that they hold there. */
+  "MatchService/JoinTable": { request: JoinTableRequest; reply: JoinTableResponse };
+  /** Waits for opponents of near rating, or for bots after a while, and sits the caller with them. */
+  "MatchService/QuickMatch": { request: QuickMatchRequest; reply: QuickMatchResponse };
+  /** Takes the caller out of the quick-match queue. */
+  "MatchService/CancelQuickMatch": { request: CancelQuickMatchRequest; reply: CancelQuickMatchResponse };
+  /** Finds the table where the caller has a seat. */
+  "MatchService/FindTable": { request: FindTableRequest; reply: FindTableResponse };
+  /** Lists the public tables, newest first. */
+  "MatchService/ListTables": { request: ListTablesRequest; reply: ListTablesResponse };
+  /** Gives up the caller's seat. In mid-game a bot finishes for them, and the score is still theirs. */
+  "MatchService/LeaveTable": { request: LeaveTableRequest; reply: LeaveTableResponse };
+  /** Sits a bot in a free seat. */
+  "MatchService/AddBot": { request: AddBotRequest; reply: AddBotResponse };
+  /** Frees a bot's seat between games. */
+  "MatchService/RemoveBot": { request: RemoveBotRequest; reply: RemoveBotResponse };
+  /** Frees another person's seat between games. Only the table's host may. */
+  "MatchService/RemovePlayer": { request: RemovePlayerRequest; reply: RemovePlayerResponse };
+  /** Says whether the caller is ready. A game starts when every seat is taken, and every person is ready and online. */
+  "MatchService/SetReady": { request: SetReadyRequest; reply: SetReadyResponse };
+  /** Hands the caller's seat to a bot (托管), or takes it back. */
+  "MatchService/SetTrustee": { request: SetTrusteeRequest; reply: SetTrusteeResponse };
+  /** Bids, doubles, plays or passes. The reply comes once the move is stored. */
+  "MatchService/Act": { request: ActRequest; reply: ActResponse };
+  /** Suggests actions for the caller's turn. */
+  "MatchService/GetHint": { request: GetHintRequest; reply: GetHintResponse };
+  /** Gives the state of a table, as the caller may know it. */
+  "MatchService/GetTable": { request: GetTableRequest; reply: GetTableResponse };
+  /** Says something to the table. */
+  "MatchService/Chat": { request: ChatRequest; reply: ChatResponse };
+  /** Gives a finished game in full, and never a running one. */
+  "MatchService/GetGame": { request: GetGameRequest; reply: GetGameResponse };
+  /** Says what some cards form, or why they cannot be played. Try {"cards": "33344"}. */
+  "RulesService/CheckPlay": { request: CheckPlayRequest; reply: CheckPlayResponse };
+  /** Lists every legal play of a hand. Try {"hand": "3345567", "to_beat": "44"}. */
+  "RulesService/ListPlays": { request: ListPlaysRequest; reply: ListPlaysResponse };
+  /** Works out a score. Try {"base": 2, "bombs": 1, "landlord": 1, "landlord_won": true}. */
+  "RulesService/Score": { request: ScoreRequest; reply: ScoreResponse };
+}
+
+/** Every kind of event. */
+export interface EventKinds {
+  /** Stands in for all events up to seq, when those are no longer held. It replaces all that the client knew, and after a restored backup its seq can be lower than the last one seen. */
+  snapshot: Snapshot;
+  /** The server has fixed its seed for the next game. */
+  committed: Committed;
+  /** A person or a bot sat down. */
+  seated: Seated;
+  /** A person or a bot left. */
+  left: Left;
+  /** A person became ready, or stopped being so. */
+  readyChanged: ReadyChanged;
+  /** Cards were dealt. It comes again within a game when all decline. */
+  dealt: Dealt;
+  /** A seat's turn began. */
+  turnStarted: TurnStarted;
+  /** A seat took its turn. */
+  acted: Acted;
+  /** The landlord is known, and has taken the kitty. */
+  landlordChosen: LandlordChosen;
+  /** All have chosen their factors. */
+  doubled: Doubled;
+  /** The game is over. Nobody is ready any more. */
+  settled: Settled;
+  /** An open turn got more time, because the server was away. */
+  deadlineExtended: DeadlineExtended;
+  /** A bot began or stopped playing for a person. */
+  trusteeChanged: TrusteeChanged;
+  /** A person went offline or came back. */
+  presenceChanged: PresenceChanged;
+  /** A person said something. */
+  chatted: Chatted;
+  /** The last person has gone and the table is no more. No event follows. */
+  closed: Closed;
+  /** The operator said something to the table. */
+  announced: Announced;
+  /** A wild rank was shown. It follows dealt or landlord_chosen. A new deal starts with none. */
+  wildsDrawn: WildsDrawn;
+  /** A seat showed its hand to all. It follows each dealt, or comes just before the landlord's first lead. */
+  handOpened: HandOpened;
+}
+
+/** The kinds of play. */
+export type Kind =
+  | "KIND_UNSPECIFIED"
+  | "KIND_SINGLE"
+  | "KIND_PAIR"
+  | "KIND_TRIPLE"
+  | "KIND_TRIPLE_WITH_SINGLE"
+  | "KIND_TRIPLE_WITH_PAIR"
+  | "KIND_STRAIGHT"
+  | "KIND_PAIR_STRAIGHT"
+  | "KIND_PLANE"
+  | "KIND_PLANE_WITH_SINGLES"
+  | "KIND_PLANE_WITH_PAIRS"
+  | "KIND_FOUR_WITH_SINGLES"
+  | "KIND_FOUR_WITH_PAIRS"
+  | "KIND_BOMB"
+  | "KIND_ROCKET"
+  | "KIND_CHAINED_BOMB";
+
+/** What a bomb is made of, from the weakest up. Between bombs of one size it decides before the rank. */
+export type Tier =
+  | "TIER_UNSPECIFIED"
+  | "TIER_SOFT"
+  | "TIER_HARD"
+  | "TIER_PURE";
+
+/** How the landlord is chosen. */
+export type Bidding =
+  | "BIDDING_UNSPECIFIED"
+  | "BIDDING_POINTS"
+  | "BIDDING_ROB"
+  | "BIDDING_RANDOM";
+
+/** What happens when all decline to be landlord. */
+export type AllPass =
+  | "ALL_PASS_UNSPECIFIED"
+  | "ALL_PASS_REDEAL"
+  | "ALL_PASS_RANDOM_LANDLORD";
+
+/** How well a bot plays. */
+export type BotLevel =
+  | "BOT_LEVEL_UNSPECIFIED"
+  | "BOT_LEVEL_EASY"
+  | "BOT_LEVEL_NORMAL"
+  | "BOT_LEVEL_EXPERT";
+
+/** Which game is played. The docs on variants have the rules. */
+export type Variant =
+  | "VARIANT_UNSPECIFIED"
+  | "VARIANT_CLASSIC"
+  | "VARIANT_WILD"
+  | "VARIANT_TWO_WILD"
+  | "VARIANT_TWO_PLAYER"
+  | "VARIANT_FOUR_PLAYER";
+
+/** The stages of a table. */
+export type Phase =
+  | "PHASE_UNSPECIFIED"
+  | "PHASE_WAITING"
+  | "PHASE_BIDDING"
+  | "PHASE_DOUBLING"
+  | "PHASE_PLAYING"
+  | "PHASE_SETTLING";
+
+/** Who chose an action. */
+export type Actor =
+  | "ACTOR_UNSPECIFIED"
+  | "ACTOR_PLAYER"
+  | "ACTOR_BOT"
+  | "ACTOR_CLOCK";
+
+/** Which calls a key may make. */
+export type Role =
+  | "ROLE_UNSPECIFIED"
+  | "ROLE_OWNER"
+  | "ROLE_MODERATOR"
+  | "ROLE_BACKEND";
+
+/** Which games a board counts. */
+export type Board =
+  | "BOARD_UNSPECIFIED"
+  | "BOARD_ALL"
+  | "BOARD_RANKED";
+
+/** The stretch of time that a board covers, in the server's time zone. */
+export type Period =
+  | "PERIOD_UNSPECIFIED"
+  | "PERIOD_DAY"
+  | "PERIOD_WEEK"
+  | "PERIOD_MONTH"
+  | "PERIOD_ALL_TIME";
+
+/** A person or a bot. */
+export interface Player {
+  /** Stays the same for life. Empty for a bot. */
+  id?: string;
+  /** The name to show. Treat it as text, never as markup. */
+  name?: string;
+  /** Whether this is one of the server's bots. */
+  bot?: boolean;
+  /** Whether the name is this player's alone, held by a password. */
+  registered?: boolean;
+}
+
+/** What a seat does on its turn. */
+export interface Action {
+  /** POINTS bidding: 1 to 3 and higher than the last bid, or 0 to decline. */
+  bid?: number;
+  /** ROB bidding: true calls or robs, false declines. */
+  rob?: boolean;
+  /** The seat's own factor: 1, 2 or 4. */
+  doubling?: number;
+  /** Cards, such as "33344" or "3♠ 3♥", or "pass". Ranks are 3456789TJQKA2, B (small joker) and R (big joker). */
+  play?: string;
+  /** With play: the ranks that the cards stand for, such as "3333" for "3337" while 7 is wild. Leave it out for the usual reading. The server gives it with every play that holds a wild card. */
+  standsFor?: string;
+  /** With the landlord's first lead, at a table with open_hands: shows the hand to all (明牌), for x2. */
+  open?: boolean;
+}
+
+/** An action, and whose it is. */
+export interface Move {
+  /** Who acted, from 1. */
+  seat?: number;
+  /** What they did. */
+  action?: Action;
+  /** Who chose the action. Only a game record says. */
+  by?: Move.Actor;
+}
+export namespace Move {
+  /** Who chose an action, with the same names and numbers as in an acted event. */
+  export type Actor =
+    | "ACTOR_UNSPECIFIED"
+    | "ACTOR_PLAYER"
+    | "ACTOR_BOT"
+    | "ACTOR_CLOCK";
+}
+
+/** What some cards form. */
+export interface Combination {
+  /** The kind of play. */
+  kind?: Kind;
+  /** The lowest rank of the body, which decides comparisons. */
+  rank?: string;
+  /** How many ranks the body has; 1 unless it is a run. */
+  length?: number;
+  /** The cards stood for, as sorted ranks. A table of rules version 1 leaves it out, as does CheckPlay with no options. */
+  cards?: string;
+  /** What a bomb is made of, in a variant with wild cards. */
+  tier?: Tier;
+}
+
+/** Why a request was refused. A refusal changes nothing. */
+export interface Refusal {
+  /** A stable name to branch on, such as NOT_YOUR_TURN. */
+  reason?: string;
+  /** What to do instead; in Chinese when accept-language asks for zh. */
+  message?: string;
+  /** The gRPC code that the same refusal has as an error. 14, UNAVAILABLE, is worth a retry. */
+  code?: number;
+  /** Details, such as the "field", "limit" or "table_id" concerned. */
+  metadata?: Record<string, string>;
+}
+
+/** The house rules of a table. Leave a field out for its default. A variant other than CLASSIC, or any option from no_shuffle on, makes a table of rules version 2. */
+export interface Options {
+  /** How the landlord is chosen. */
+  bidding?: Bidding;
+  /** Whether each seat may choose x1, x2 or x4 before play. Off by default. */
+  doubling?: boolean;
+  /** What one point of a bid is worth: 1 to 1,000, by default 1. */
+  stake?: number;
+  /** The most that a farmer's multiplier can be. By default, or with 0, there is no cap. */
+  cap?: number;
+  /** The turn clock: 1 to 3,600. By default 30, or 600 while only one person sits at the table. */
+  turnSeconds?: number;
+  /** The level of the table's bots, trustees and hints. A table gives the level that really plays: see asked_bot_level. */
+  botLevel?: BotLevel;
+  /** The pause before a bot or trustee acts: 0 to 10,000, by default 1,000. */
+  botDelayMs?: number;
+  /** What happens when all decline. */
+  allPass?: AllPass;
+  /** Which game is played. RANDOM bidding needs one with three seats. */
+  variant?: Variant;
+  /** 不洗牌: cards of a rank mostly stay together, which deals many bombs. */
+  noShuffle?: boolean;
+  /** 连炸: two to five consecutive bombs are one play. For CLASSIC and TWO_PLAYER. */
+  chains?: boolean;
+  /** Planes and fours take any kickers, as in "666777BR". For CLASSIC and TWO_PLAYER. */
+  looseKickers?: boolean;
+  /** 明牌: a seat may show its hand, for x5 with ready, or for x2 with the landlord's first lead. */
+  openHands?: boolean;
+  /** A hand with every joker, or every 2, may not decline while nobody has bid. Not with RANDOM bidding. */
+  mustCall?: boolean;
+}
+
+/** All that one seat may know of a game, and no more. */
+export interface SeatView {
+  /** Whose view this is, from 1; 0 for a spectator. */
+  seat?: number;
+  /** The stage of the table. */
+  phase?: Phase;
+  /** The cards that the seat holds now. */
+  hand?: string;
+  /** The landlord's seat; 0 until chosen. */
+  landlord?: number;
+  /** The kitty cards, once shown. */
+  kitty?: string;
+  /** The moves of this deal in order, without doubles that are still secret. */
+  moves?: Move[];
+  /** The house rules. */
+  options?: Options;
+  /** How many cards each seat holds, in seat order. */
+  cardsLeft?: number[];
+  /** The cards on the table; empty when the next seat leads. */
+  toBeat?: string;
+  /** The card counter (记牌器): for each of the 15 ranks, how many are neither in this hand nor played. */
+  unseen?: Record<string, number>;
+  /** The stake times the bid so far. */
+  base?: Int64;
+  /** The shared multiplier so far, from robs, bombs and open hands. */
+  multiplier?: Int64;
+  /** The seq of this seat's open turn_started; 0 when it is not its turn. */
+  turn?: Int64;
+  /** The wild ranks that have been shown, in the order drawn, such as "97". */
+  wilds?: string;
+  /** The ranks that to_beat stands for, if it holds a wild card. */
+  toBeatStandsFor?: string;
+  /** The hands that are shown to all, in seat order. */
+  openHands?: OpenHand[];
+  /** 让牌: the farmer wins on holding no more cards than this. It is the robs so far in TWO_PLAYER, and otherwise 0. */
+  handicap?: number;
+  /** Whether it is this seat's turn to bid, and must_call forbids it to decline. */
+  mustCall?: boolean;
+}
+
+/** A hand that its holder shows to all (明牌). */
+export interface OpenHand {
+  /** Whose it is. */
+  seat?: number;
+  /** The cards that the seat holds now. */
+  hand?: string;
+  /** 5 if it was opened with ready, 2 if with the landlord's first lead. */
+  factor?: number;
+}
+
+/** What one seat won or lost in a game. */
+export interface SeatScore {
+  /** The seat, from 1. */
+  seat?: number;
+  /** Who sat there. Empty for a bot. */
+  playerId?: string;
+  /** Points won, or lost when negative. They sum to zero. */
+  delta?: Int64;
+  /** Who sat there, with their name at the time. */
+  player?: Player;
+  /** The seat's own factor: 1, 2 or 4. */
+  doubling?: number;
+  /** How many of the game's bombs and rockets this seat played. */
+  bombs?: number;
+  /** 5 if the seat opened its hand with ready, 2 if with the first lead, and otherwise 0. */
+  openFactor?: number;
+}
+
+/** The itemised result of a game. */
+export interface Settled {
+  /** Names the game for GetGame. */
+  gameId?: string;
+  /** The stake times the bid. */
+  base?: Int64;
+  /** Bombs played, the rocket included. */
+  bombs?: number;
+  /** The shared multiplier, before the seats' own factors and the cap. */
+  multiplier?: Int64;
+  /** The seats in order. */
+  scores?: SeatScore[];
+  /** The landlord's seat. */
+  landlord?: number;
+  /** Whether the landlord went out first. */
+  landlordWon?: boolean;
+  /** 春天: the landlord won and neither farmer played. */
+  spring?: boolean;
+  /** 反春: the farmers won and the landlord made only the opening play. */
+  antiSpring?: boolean;
+  /** How often the landlord's place was robbed. */
+  robs?: number;
+  /** The table's stake. */
+  stake?: number;
+  /** The table's cap; 0 for none. */
+  cap?: number;
+  /** Whether the game counts on the ranked board. */
+  ranked?: boolean;
+  /** When the last card was played. */
+  settledAt?: Timestamp;
+  /** The cards that each seat was left with, in seat order. Leaderboard replies leave this out. */
+  hands?: string[];
+  /** What is needed to check the deals. Leaderboard replies leave this out. */
+  reveal?: Reveal;
+  /** The seats whose loss was cut to the most that they could lose, so that the winners got less than the rest of this message implies. Leaderboard replies leave this out. */
+  limitedSeats?: number[];
+  /** Which game was played. It is left out for CLASSIC. */
+  variant?: Variant;
+  /** The wild ranks, in the order drawn. */
+  wilds?: string;
+  /** What open hands multiplied the score by: 5 or 2; 0 if none was open. */
+  openFactor?: number;
+  /** How many cards the farmer was allowed to keep (让牌). */
+  handicap?: number;
+  /** What the bombs multiplied the score by. A table of rules version 1 leaves it out: there each bomb doubles. */
+  bombMultiplier?: Int64;
+}
+
+/** The secrets behind a game's deals, shown when it settles. */
+export interface Reveal {
+  /** The version of the shuffle, as the docs on fair deals specify it: 1, or 2 with a variant or no_shuffle. */
+  version?: number;
+  /** The SHA-256 of the server's seed, in hex, as published before anyone was ready. */
+  commitment?: string;
+  /** The server's 32-byte seed, in hex. */
+  serverSeed?: string;
+  /** What each seat added with its ready, in seat order. */
+  entropy?: string[];
+  /** The seed of each deal, dead ones too, in hex. */
+  dealSeeds?: string[];
+}
+
+/** A finished game in full. */
+export interface GameRecord {
+  /** The version of this record's format: 1, or 2 for a game of rules version 2. */
+  version?: number;
+  /** The house rules. */
+  options?: Options;
+  /** The deals in order. All but the last are dead: everybody declined. */
+  deals?: DealRecord[];
+  /** The players, the score and the seeds. */
+  result?: Settled;
+}
+
+/** One deal of a finished game. */
+export interface DealRecord {
+  /** The cards dealt to each seat, in seat order, without the kitty. */
+  hands?: string[];
+  /** The kitty; empty in an 18-card deal. */
+  kitty?: string;
+  /** The seat drawn to speak first. */
+  firstSeat?: number;
+  /** Every bid, double and play in order. */
+  moves?: Move[];
+  /** The wild ranks of this deal in the order drawn, whether or not they came to be shown. */
+  wilds?: string;
+}
+
+/** A guest to make. */
+export interface CreateGuestRequest {
+  /** The name to show: 1 to 24 characters in any script. It may not pass for a bot's or a registered player's. */
+  name?: string;
+}
+
+/** The new guest. */
+export interface CreateGuestResponse {
+  /** Who they are. */
+  player?: Player;
+  /** Signs their calls. It is the only way back to a guest, so keep it. */
+  token?: string;
+  /** When the token stops working. */
+  expiresAt?: Timestamp;
+}
+
+/** A name and password to take. */
+export interface RegisterRequest {
+  /** A name that does not look like another registered player's. */
+  name?: string;
+  /** 8 to 128 characters. */
+  password?: string;
+}
+
+/** The registered player. */
+export interface RegisterResponse {
+  /** Who they are now. */
+  player?: Player;
+  /** A fresh token. */
+  token?: string;
+  /** When the token stops working. */
+  expiresAt?: Timestamp;
+}
+
+/** A registered player's credentials. */
+export interface SignInRequest {
+  /** Their name, in any letter case. */
+  name?: string;
+  /** Their password. */
+  password?: string;
+}
+
+/** The player who signed in. */
+export interface SignInResponse {
+  /** Who they are. */
+  player?: Player;
+  /** Signs their calls. */
+  token?: string;
+  /** When the token stops working. */
+  expiresAt?: Timestamp;
+}
+
+/** Asks for a fresh token in place of the one in the header. */
+export interface RenewTokenRequest {
+}
+
+/** The fresh token. */
+export interface RenewTokenResponse {
+  /** Whose it is. */
+  player?: Player;
+  /** Signs their calls. */
+  token?: string;
+  /** When the token stops working. */
+  expiresAt?: Timestamp;
+}
+
+/** Something that happened at a table. Every viewer gets every event, with the parts removed that they may not see. */
+export interface Event {
+  /** Counts the table's events from 1 without gaps, the same for every viewer. */
+  seq?: Int64;
+  /** Stands in for all events up to seq, when those are no longer held. It replaces all that the client knew, and after a restored backup its seq can be lower than the last one seen. */
+  snapshot?: Snapshot;
+  /** The server has fixed its seed for the next game. */
+  committed?: Committed;
+  /** A person or a bot sat down. */
+  seated?: Seated;
+  /** A person or a bot left. */
+  left?: Left;
+  /** A person became ready, or stopped being so. */
+  readyChanged?: ReadyChanged;
+  /** Cards were dealt. It comes again within a game when all decline. */
+  dealt?: Dealt;
+  /** A seat's turn began. */
+  turnStarted?: TurnStarted;
+  /** A seat took its turn. */
+  acted?: Acted;
+  /** The landlord is known, and has taken the kitty. */
+  landlordChosen?: LandlordChosen;
+  /** All have chosen their factors. */
+  doubled?: Doubled;
+  /** The game is over. Nobody is ready any more. */
+  settled?: Settled;
+  /** An open turn got more time, because the server was away. */
+  deadlineExtended?: DeadlineExtended;
+  /** A bot began or stopped playing for a person. */
+  trusteeChanged?: TrusteeChanged;
+  /** A person went offline or came back. */
+  presenceChanged?: PresenceChanged;
+  /** A person said something. */
+  chatted?: Chatted;
+  /** The last person has gone and the table is no more. No event follows. */
+  closed?: Closed;
+  /** The operator said something to the table. */
+  announced?: Announced;
+  /** A wild rank was shown. It follows dealt or landlord_chosen. A new deal starts with none. */
+  wildsDrawn?: WildsDrawn;
+  /** A seat showed its hand to all. It follows each dealt, or comes just before the landlord's first lead. */
+  handOpened?: HandOpened;
+}
+
+/** The state of a table after some event. */
+export interface Snapshot {
+  /** The game as the viewer may know it. */
+  view?: SeatView;
+  /** The room. */
+  table?: Table;
+}
+
+/** What everyone at a table may know of the room. */
+export interface Table {
+  /** Names the table in calls. */
+  tableId?: string;
+  /** Six characters that let a friend in. */
+  code?: string;
+  /** Whether the lobby lists it. */
+  public?: boolean;
+  /** Whether its games count on the ranked board. That ends when a seat falls free, with no event of its own. */
+  ranked?: boolean;
+  /** The house rules. */
+  options?: Options;
+  /** The stage of the table. */
+  phase?: Phase;
+  /** The seats that are taken, in order. */
+  seats?: Occupant[];
+  /** The SHA-256, in hex, of the server's seed for the running or the next game. */
+  commitment?: string;
+  /** How many games have been settled here. */
+  gamesPlayed?: number;
+  /** The result of the last of them. */
+  lastResult?: Settled;
+  /** The turns that are open: one, or up to one a seat while doubling. */
+  turns?: OpenTurn[];
+  /** When a quick match starts its first game, ready or not. */
+  startsAt?: Timestamp;
+  /** The seat of the person who may remove others: whoever has sat here longest. 0 unless a player made the table. */
+  hostSeat?: number;
+  /** How long a full table waits for a person who is not ready, before they lose the seat. 0 if it waits on. */
+  readySeconds?: number;
+  /** When that wait ends, while it runs. */
+  readyBy?: Timestamp;
+  /** 2 if a client needs that rules_version to join. It is left out at a table that any client can play. */
+  rulesVersion?: number;
+  /** The level that was asked for, if it has not learnt this game. options.bot_level then plays in its place. */
+  askedBotLevel?: BotLevel;
+}
+
+/** Who holds a seat. */
+export interface Occupant {
+  /** The seat, from 1. */
+  seat?: number;
+  /** Who it is. */
+  player?: Player;
+  /** Whether they are ready for the next game. Bots always are. */
+  ready?: boolean;
+  /** Whether they have lost their connection. */
+  offline?: boolean;
+  /** Whether a bot plays for them (托管). */
+  trustee?: boolean;
+  /** Whether they left in mid-game. A bot finishes for them, and then the seat is free. */
+  left?: boolean;
+  /** The sum of their deltas since they sat down. */
+  total?: Int64;
+  /** Whether they got ready with an open hand (明牌). */
+  open?: boolean;
+}
+
+/** A turn that has not been taken yet. */
+export interface OpenTurn {
+  /** Whose it is. */
+  seat?: number;
+  /** The seq of its turn_started. */
+  turn?: Int64;
+  /** When the clock runs out. */
+  deadline?: Timestamp;
+}
+
+/** The server has fixed its seed for the next game. */
+export interface Committed {
+  /** The SHA-256 of that seed, in hex. */
+  commitment?: string;
+}
+
+/** A person or a bot sat down. A person starts online, not ready and with a total of 0. */
+export interface Seated {
+  /** Where. */
+  seat?: number;
+  /** Who. */
+  player?: Player;
+}
+
+/** A person or a bot left. */
+export interface Left {
+  /** From where. */
+  seat?: number;
+  /** Whether a bot finishes the running game for them. The seat is then free after settled, with no further event. */
+  midGame?: boolean;
+  /** Whether they lost the seat by staying offline, or by not getting ready in time. */
+  timedOut?: boolean;
+  /** The host's seat from now on; 0 if the table has none. */
+  hostSeat?: number;
+}
+
+/** A person's readiness changed. */
+export interface ReadyChanged {
+  /** Whose. */
+  seat?: number;
+  /** Whether they are ready now. */
+  ready?: boolean;
+  /** Whether they will play the next game with an open hand (明牌). */
+  open?: boolean;
+}
+
+/** Cards were dealt. */
+export interface Dealt {
+  /** The viewer's own cards. Empty for a spectator. */
+  hand?: string;
+  /** Which deal of the game this is, from 1. */
+  number?: number;
+  /** How many cards each seat got: 17, 18 with no kitty, or 25 with four seats. */
+  cardsEach?: number;
+}
+
+/** A seat's turn began. Its seq is the "turn" that an action may name. */
+export interface TurnStarted {
+  /** Whose turn it is. */
+  seat?: number;
+  /** What sort of action is due. */
+  phase?: Phase;
+  /** The seat's cards, for its own player only. */
+  hand?: string;
+  /** The cards to beat; empty for a lead, and outside play. */
+  toBeat?: string;
+  /** When the clock runs out. */
+  deadline?: Timestamp;
+  /** In the auction, the bid to exceed. With ROB bidding it is 1 once somebody has called. */
+  highestBid?: number;
+  /** The length of the turn, for a client whose own clock is off. */
+  seconds?: number;
+  /** The ranks that to_beat stands for, if it holds a wild card. */
+  toBeatStandsFor?: string;
+  /** Whether must_call forbids the seat to decline, for its own player only. */
+  mustCall?: boolean;
+}
+
+/** A seat took its turn. */
+export interface Acted {
+  /** Who acted. */
+  seat?: number;
+  /** What they did, with suits. Another seat's doubling is left out. */
+  action?: Action;
+  /** How many cards they hold now. */
+  cardsLeft?: number;
+  /** What their cards form, if they played some. */
+  combination?: Combination;
+  /** The shared multiplier after this action. */
+  multiplier?: Int64;
+  /** Who chose the action. */
+  by?: Actor;
+}
+
+/** The landlord is known. */
+export interface LandlordChosen {
+  /** The landlord's seat. */
+  seat?: number;
+  /** The cards that they took; empty in an 18-card deal. */
+  kitty?: string;
+  /** The stake times the bid. */
+  base?: Int64;
+  /** The shared multiplier, from robs and open hands. */
+  multiplier?: Int64;
+  /** 让牌: the farmer wins on holding no more cards than this. It is the robs in TWO_PLAYER, and otherwise 0. */
+  handicap?: number;
+}
+
+/** A wild rank was shown. */
+export interface WildsDrawn {
+  /** All that are known so far, in the order drawn, such as "97". */
+  wilds?: string;
+}
+
+/** A seat showed its hand (明牌). From here on its plays, and the kitty if it takes that, tell what it holds. */
+export interface HandOpened {
+  /** Whose hand it is. */
+  seat?: number;
+  /** The cards that the seat holds now. */
+  hand?: string;
+  /** 5 if it was opened with ready, 2 if with the landlord's first lead. */
+  factor?: number;
+  /** The shared multiplier from now on. Only the largest factor counts, once. */
+  multiplier?: Int64;
+}
+
+/** All have chosen their factors. */
+export interface Doubled {
+  /** The factors in seat order. */
+  doubles?: number[];
+}
+
+/** An open turn got more time. */
+export interface DeadlineExtended {
+  /** Whose turn it is. */
+  seat?: number;
+  /** When the clock runs out now. */
+  deadline?: Timestamp;
+}
+
+/** A bot began or stopped playing for a person. */
+export interface TrusteeChanged {
+  /** For whom. */
+  seat?: number;
+  /** Whether it plays now. */
+  trustee?: boolean;
+}
+
+/** A person went offline or came back. */
+export interface PresenceChanged {
+  /** Who. */
+  seat?: number;
+  /** Whether they are offline now. */
+  offline?: boolean;
+}
+
+/** A person said something. */
+export interface Chatted {
+  /** Who. */
+  seat?: number;
+  /** Their words. Treat them as text, never as markup. */
+  text?: string;
+}
+
+/** The operator said something. */
+export interface Announced {
+  /** The words. Treat them as text, never as markup. */
+  text?: string;
+}
+
+/** The table is no more. */
+export interface Closed {
+}
+
+/** A key, without its secret. */
+export interface AdminKey {
+  /** Names it in the audit log. The key in the server's settings is called DDZ_ADMIN_KEY. */
+  keyName?: string;
+  /** Which calls it may make. */
+  role?: Role;
+  /** When it was made. */
+  createdAt?: Timestamp;
+  /** When it was revoked, if it was. */
+  revokedAt?: Timestamp;
+}
+
+/** A key to make. */
+export interface CreateKeyRequest {
+  /** Up to 64 characters that no other key has had, such as the name of the person who gets it. */
+  keyName?: string;
+  /** Which calls it may make. */
+  role?: Role;
+}
+
+/** The new key. */
+export interface CreateKeyResponse {
+  /** Its name and role. */
+  key?: AdminKey;
+  /** What follows "Bearer". The server keeps only a hash of it. */
+  secret?: string;
+}
+
+/** Asks for the named keys. */
+export interface ListKeysRequest {
+}
+
+/** The named keys. */
+export interface ListKeysResponse {
+  /** Oldest first. */
+  keys?: AdminKey[];
+}
+
+/** A key to revoke. */
+export interface RevokeKeyRequest {
+  /** Its name. */
+  keyName?: string;
+}
+
+/** The key no longer works. */
+export interface RevokeKeyResponse {
+}
+
+/** Asks about the key in the header. */
+export interface GetOwnKeyRequest {
+}
+
+/** The calling key. */
+export interface GetOwnKeyResponse {
+  /** Its name and role. */
+  key?: AdminKey;
+  /** The calls that it may make, such as "CloseTable". */
+  calls?: string[];
+}
+
+/** A page of the audit log. */
+export interface ListAuditLogRequest {
+  /** The most entries to return: 20 by default, and at most 100. */
+  pageSize?: number;
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+  /** Lists only what this key did. */
+  keyName?: string;
+  /** Lists only the entries whose request or reply has this id of a player, table or game. */
+  about?: string;
+}
+
+/** The entries of one page. */
+export interface ListAuditLogResponse {
+  /** Newest first. */
+  entries?: AuditEntry[];
+  /** Asks for the next page; empty on the last. */
+  nextPageToken?: string;
+}
+
+/** One change. */
+export interface AuditEntry {
+  /** When it was asked for. */
+  at?: Timestamp;
+  /** The key that asked. */
+  keyName?: string;
+  /** That key's role. */
+  role?: Role;
+  /** The call, such as "CloseTable". */
+  call?: string;
+  /** The request in JSON, without passwords, players' names and providers' subjects. */
+  request?: string;
+  /** The players, tables and games that the request and the reply name. */
+  ids?: string[];
+  /** Whether the call is still under way or was cut short, so that it may or may not have taken effect. */
+  unconfirmed?: boolean;
+}
+
+/** A table to arrange. */
+export interface SeatPlayersRequest {
+  /** One for each seat, in order. "bot" or an empty id seats a bot. At least one must be a person. */
+  playerIds?: string[];
+  /** The house rules. */
+  options?: Options;
+  /** How many games are played before the table closes: 1 to 1,000, by default 1. */
+  games?: number;
+  /** Any text of up to 256 bytes. It comes back with each of the table's results. */
+  label?: string;
+  /** Any text of up to 256 bytes. A repeat with the same key gives the same table, even once that has closed. */
+  idempotencyKey?: string;
+  /** The most that each seat can lose over all the games, in seat order; 0 for no limit. Winners then share what the losers can pay, and the table closes once a seat has lost its most. */
+  maxLosses?: Int64[];
+}
+
+/** Everyone is seated. */
+export interface SeatPlayersResponse {
+  /** Names the table in calls. Players also find it with FindTable. */
+  tableId?: string;
+}
+
+/** A page of the feed. */
+export interface ListResultsRequest {
+  /** The next_cursor of the page before; empty for the oldest result kept. */
+  cursor?: string;
+  /** The most results to return: 100 by default, and at most 1,000. */
+  pageSize?: number;
+}
+
+/** The results of one page. */
+export interface ListResultsResponse {
+  /** Oldest first. None means that the reader has caught up. */
+  results?: FeedResult[];
+  /** Where to read on. It is never empty. Store it in the same transaction as the results' effects. */
+  nextCursor?: string;
+}
+
+/** One entry of the feed. */
+export interface FeedResult {
+  /** A game was scored. */
+  settled?: Settled;
+  /** An operator cancelled a game that came earlier in the feed. */
+  voided?: GameVoided;
+  /** An operator closed a table. */
+  closed?: TableClosed;
+  /** The table. Empty for a game that release 1 stored. */
+  tableId?: string;
+  /** The label given to SeatPlayers; empty for any other table. */
+  label?: string;
+  /** Names this entry for good. It is also the webhook's webhook-id. */
+  id?: string;
+}
+
+/** A game no longer counts. */
+export interface GameVoided {
+  /** The game_id of its settled result. */
+  gameId?: string;
+  /** The operator's words. */
+  reason?: string;
+  /** What the game had paid. Empty if --keep-games has deleted the game. */
+  scores?: SeatScore[];
+}
+
+/** A table was ended by CloseTable. No more of its games follow. */
+export interface TableClosed {
+  /** The operator's words. */
+  reason?: string;
+  /** Whether a game was running. It was not scored. */
+  gameAbandoned?: boolean;
+}
+
+/** A page of the open tables. */
+export interface ListLiveTablesRequest {
+  /** The most tables to return: 20 by default, and at most 100. */
+  pageSize?: number;
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+  /** Lists only the table where this player sits. */
+  playerId?: string;
+  /** Lists only the table with this code. */
+  code?: string;
+}
+
+/** The tables of one page. */
+export interface ListLiveTablesResponse {
+  /** Newest first, each without its last_result. One that this replica cannot read has only its id and code. */
+  tables?: Table[];
+  /** Asks for the next page; empty on the last. */
+  nextPageToken?: string;
+  /** The labels of those that SeatPlayers made, by table_id. */
+  labels?: Record<string, string>;
+}
+
+/** A table to end. */
+export interface CloseTableRequest {
+  /** The table. */
+  tableId?: string;
+  /** Why, in up to 500 characters. It goes to the feed and the audit log, and not to the players. */
+  reason?: string;
+}
+
+/** The table is closed. */
+export interface CloseTableResponse {
+}
+
+/** Something to say to everyone. */
+export interface AnnounceRequest {
+  /** One line of up to 500 characters. */
+  text?: string;
+  /** How long new tables and new arrivals get it too: 5 to 86,400, by default 600. */
+  seconds?: number;
+}
+
+/** The announcement is stored, and reaches every table within 2 s. */
+export interface AnnounceResponse {
+}
+
+/** Asks to end the announcements. */
+export interface EndAnnouncementsRequest {
+}
+
+/** No announcement stands. */
+export interface EndAnnouncementsResponse {
+}
+
+/** Which parts of the server are on. Every field is present. */
+export interface Switches {
+  /** Making new guests. */
+  guests?: boolean;
+  /** Registering a name and password. */
+  signUp?: boolean;
+  /** Quick match. */
+  quickMatch?: boolean;
+  /** Chat. */
+  chat?: boolean;
+  /** Tables that players make. */
+  playerTables?: boolean;
+  /** New tables, and the next game at any table. Running games go on. */
+  newGames?: boolean;
+}
+
+/** Asks for the switches. */
+export interface GetSwitchesRequest {
+}
+
+/** The switches as they stand. */
+export interface GetSwitchesResponse {
+  /** Whatever --turn-off names is off. */
+  switches?: Switches;
+}
+
+/** Switches to set. One that is left out stays as it is. */
+export interface SetSwitchesRequest {
+  /** Making new guests. */
+  guests?: boolean;
+  /** Registering a name and password. */
+  signUp?: boolean;
+  /** Quick match. */
+  quickMatch?: boolean;
+  /** Chat. */
+  chat?: boolean;
+  /** Tables that players make. */
+  playerTables?: boolean;
+  /** New tables, and the next game at any table. Running games go on. */
+  newGames?: boolean;
+}
+
+/** The switches are stored, and hold on every replica within 2 s. */
+export interface SetSwitchesResponse {
+  /** All of them, as they stand now. */
+  switches?: Switches;
+}
+
+/** Asks for the counts. */
+export interface GetLiveCountsRequest {
+}
+
+/** The server at this moment. */
+export interface GetLiveCountsResponse {
+  /** Open tables. */
+  tables?: number;
+  /** People who hold a seat. */
+  playersSeated?: number;
+  /** Those of them who are connected. */
+  playersOnline?: number;
+  /** People who wait for a quick match. */
+  playersQueued?: number;
+  /** Games that have been dealt and not settled. */
+  gamesRunning?: number;
+  /** Games settled in the last 60 s. */
+  gamesLastMinute?: number;
+  /** Replicas of the match service. */
+  replicas?: number;
+  /** Tables whose replica did not answer, or that have none just now. They are left out of players_online and games_running. */
+  tablesUncounted?: number;
+}
+
+/** A position to act in. */
+export interface DecideRequest {
+  /** Which bot to ask. */
+  level?: BotLevel;
+  /** Seeds the bot's own random choices. */
+  seed?: Int64;
+  /** What the seat knows. In play, seat, phase, hand, landlord, kitty and moves are enough, and moves may leave the auction out. */
+  view?: SeatView;
+  /** How much of its usual search EXPERT may do, in percent: 0 to 100, by default 100. */
+  budget?: number;
+}
+
+/** The bot's choice. */
+export interface DecideResponse {
+  /** A legal action. Cards are sorted ranks without suits. */
+  action?: Action;
+}
+
+/** A position to give hints for. */
+export interface SuggestRequest {
+  /** Which bot to ask. */
+  level?: BotLevel;
+  /** Seeds the bot's own random choices. */
+  seed?: Int64;
+  /** What the seat knows, as for Decide. */
+  view?: SeatView;
+  /** How much of its usual search EXPERT may do, as for Decide. */
+  budget?: number;
+}
+
+/** The bot's hints. */
+export interface SuggestResponse {
+  /** Legal actions, starting with what Decide would choose. Never empty, and with "pass" when that is legal. */
+  actions?: Action[];
+}
+
+/** A game to review. */
+export interface ReviewGameRequest {
+  /** The game, as MatchService.GetGame returns it. */
+  game?: GameRecord;
+}
+
+/** EXPERT's opinion of a game. */
+export interface ReviewGameResponse {
+  /** One entry for each turn of the playing phase that had a choice, in order. */
+  moves?: MoveReview[];
+}
+
+/** EXPERT's opinion of one move. */
+export interface MoveReview {
+  /** The move's place in the last deal's moves, counted from 0. */
+  index?: number;
+  /** Who made the move. */
+  seat?: number;
+  /** What EXPERT would have played, as sorted ranks or "pass". */
+  best?: Action;
+  /** What the move cost against that, by EXPERT's estimate, in units of the base score. 0 when they agree. */
+  cost?: number;
+  /** Whether this is one of the game's costliest moves. */
+  costly?: boolean;
+}
+
+/** One player's line on a board. */
+export interface Entry {
+  /** The place, from 1. Equal scores share a rank: 1, 2, 2, 4. */
+  rank?: number;
+  /** Who it is. */
+  player?: Player;
+  /** What they won in the period. */
+  score?: Int64;
+  /** Games that they played in the period. */
+  games?: number;
+  /** Games that their side won in the period. */
+  wins?: number;
+  /** Their current skill rating, on the ranked board. */
+  rating?: number;
+}
+
+/** A page of a board. */
+export interface GetLeaderboardRequest {
+  /** Which board. */
+  board?: Board;
+  /** Which period. */
+  period?: Period;
+  /** The most entries to return: 20 by default, and at most 100. */
+  pageSize?: number;
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+}
+
+/** The entries of one page. */
+export interface GetLeaderboardResponse {
+  /** From the highest score down. */
+  entries?: Entry[];
+  /** Asks for the next page; empty on the last. */
+  nextPageToken?: string;
+  /** When the period began. The all-time board has none. */
+  startsAt?: Timestamp;
+  /** When the period ends and the next begins. The all-time board has none. */
+  endsAt?: Timestamp;
+}
+
+/** A player to find on a board. */
+export interface GetStandingRequest {
+  /** Who to find. */
+  playerId?: string;
+  /** Which board. */
+  board?: Board;
+  /** Which period. */
+  period?: Period;
+  /** How many neighbours to return on each side: at most 50. */
+  around?: number;
+}
+
+/** A player's place. */
+export interface GetStandingResponse {
+  /** The player's own line. */
+  entry?: Entry;
+  /** The lines just above, in board order. */
+  above?: Entry[];
+  /** The lines just below, in board order. */
+  below?: Entry[];
+  /** Asks GetLeaderboard for the page after these lines; empty at the end of the board. */
+  nextPageToken?: string;
+  /** When the period began. The all-time board has none. */
+  startsAt?: Timestamp;
+  /** When the period ends and the next begins. The all-time board has none. */
+  endsAt?: Timestamp;
+}
+
+/** A player to describe. */
+export interface GetPlayerStatsRequest {
+  /** Whose totals to give. */
+  playerId?: string;
+}
+
+/** A player's totals. */
+export interface GetPlayerStatsResponse {
+  /** Who it is. */
+  player?: Player;
+  /** Their score over all games. */
+  score?: Int64;
+  /** Games played. */
+  games?: number;
+  /** Games that their side won. */
+  wins?: number;
+  /** Their games as landlord. */
+  landlord?: RoleStats;
+  /** Their games as a farmer. */
+  farmer?: RoleStats;
+  /** Bombs and rockets that they played. */
+  bombs?: number;
+  /** Springs and anti-springs that their side won. */
+  springs?: number;
+  /** Their skill rating, which only ranked games change. */
+  rating?: number;
+  /** Ranked games played. */
+  rankedGames?: number;
+}
+
+/** A player's games in one role. */
+export interface RoleStats {
+  /** Games played. */
+  games?: number;
+  /** Games won. */
+  wins?: number;
+  /** Wins over games, 0 to 1. */
+  winRate?: number;
+}
+
+/** A page of a player's history. */
+export interface ListPlayerGamesRequest {
+  /** Whose games to list. */
+  playerId?: string;
+  /** The most games to return: 20 by default, and at most 100. */
+  pageSize?: number;
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+}
+
+/** The games of one page. */
+export interface ListPlayerGamesResponse {
+  /** Newest first, each with its score itemised. */
+  games?: Settled[];
+  /** Asks for the next page; empty on the last. */
+  nextPageToken?: string;
+}
+
+/** One request on the Play stream. */
+export interface PlayRequest {
+  /** Any text of up to 128 bytes. The reply echoes it. */
+  requestId?: string;
+  /** With act: the seq of the turn_started being answered. A repeat is then accepted again with no new event, and a late action is refused with STALE_TURN. It may be left out. */
+  turn?: Int64;
+  /** With ready: any text of up to 128 bytes, mixed into the next game's shuffle. */
+  entropy?: string;
+  /** With ready, at a table with open_hands: plays the next game with the hand shown to all (明牌), for x5. */
+  open?: boolean;
+  /** Goes to a table. It comes first, and may come again after leave. */
+  join?: PlayRequest.Join;
+  /** Bids, doubles, plays or passes. */
+  act?: Action;
+  /** Asks for hints. */
+  hint?: PlayRequest.Hint;
+  /** Says something to the table. */
+  chat?: string;
+  /** Says whether the player is ready for the next game. */
+  ready?: boolean;
+  /** Hands the seat to a bot (托管), or takes it back. */
+  trustee?: boolean;
+  /** Gives up the seat, stops watching, or cancels a quick match. The stream stays open. */
+  leave?: PlayRequest.Leave;
+  /** Sits a bot in a free seat. */
+  addBot?: PlayRequest.AddBot;
+  /** Frees a bot's seat. */
+  removeBot?: PlayRequest.RemoveBot;
+  /** Frees another person's seat between games. Only the table's host may. */
+  removePlayer?: PlayRequest.RemovePlayer;
+  /** Asks for the server's time. It needs no join. */
+  ping?: PlayRequest.Ping;
+}
+export namespace PlayRequest {
+  /** Who joins, and where. */
+  export interface Join {
+    /** Makes a guest of this name, unless there is a token. */
+    guestName?: string;
+    /** The player's token, for a client that cannot set the authorization header. */
+    token?: string;
+    /** A new table. */
+    create?: CreateTableRequest;
+    /** The table with this code. */
+    code?: string;
+    /** The table with this id, which must be public unless the player sits there. Like code, it takes a free seat for a player who has none, unless resume is set. */
+    tableId?: string;
+    /** A table of matched opponents. The reply comes when they are found. */
+    quickMatch?: QuickMatchRequest;
+    /** Resumes after this event. By default events start from the first. */
+    afterSeq?: Int64;
+    /** Holds back the first game of a two-bot table or a quick match until the player sends ready, so that they can see the commitment before they add entropy. A quick match waits a few seconds only. */
+    waitForReady?: boolean;
+    /** With code or table_id: watches without taking a seat. */
+    watch?: boolean;
+    /** With code or table_id: returns to a seat that the player still holds, and never takes a new one. A player who has lost the seat is refused with NOT_AT_TABLE. */
+    resume?: boolean;
+    /** 2 from a client that can play the variants and their options. A table that needs 2 refuses any less with CLIENT_TOO_OLD, unless the player asked for that game without giving a version, or the operator seated them. */
+    rulesVersion?: number;
+  }
+
+  /** Asks for hints. */
+  export interface Hint {
+  }
+
+  /** Leaves the table or the queue. */
+  export interface Leave {
+  }
+
+  /** Asks for a bot. */
+  export interface AddBot {
+  }
+
+  /** Sends a bot away. */
+  export interface RemoveBot {
+    /** The bot's seat; by default the last bot. */
+    seat?: number;
+  }
+
+  /** Sends a person away. */
+  export interface RemovePlayer {
+    /** Their seat. */
+    seat?: number;
+  }
+
+  /** Asks for the server's time. */
+  export interface Ping {
+  }
+}
+
+/** One reply or event on the Play stream. */
+export interface PlayResponse {
+  /** The request_id of the request that this answers. */
+  requestId?: string;
+  /** Answers join. */
+  joined?: Joined;
+  /** Answers any request that changed the table, once the change is stored. */
+  accepted?: Accepted;
+  /** Answers a request that was refused. The stream goes on. */
+  refused?: Refusal;
+  /** Answers hint. */
+  hint?: GetHintResponse;
+  /** Something happened at the table. */
+  event?: Event;
+  /** Answers ping. */
+  pong?: Pong;
+}
+
+/** The server is there. */
+export interface Pong {
+  /** The server's clock. Deadlines are by this clock. */
+  serverTime?: Timestamp;
+}
+
+/** The player is at a table, and its events follow. */
+export interface Joined {
+  /** Names the table in calls. */
+  tableId?: string;
+  /** Six characters that let a friend in. */
+  code?: string;
+  /** The player's seat, from 1; 0 for a spectator. */
+  seat?: number;
+  /** Who joined. */
+  player?: Player;
+  /** The player's token. Keep it to come back. */
+  token?: string;
+  /** The SHA-256, in hex, of the server's seed for the running or the next game. */
+  commitment?: string;
+  /** The room as it stands now, after event seq. */
+  table?: Table;
+  /** The table's latest event. Events up to here are history. */
+  seq?: Int64;
+  /** The server's clock. Deadlines are by this clock. */
+  serverTime?: Timestamp;
+}
+
+/** A request took effect. */
+export interface Accepted {
+  /** The event that records it, or the table's latest if it changed nothing. */
+  seq?: Int64;
+}
+
+/** A table to follow. */
+export interface WatchRequest {
+  /** The table, which must be public unless the caller sits there or gives its code. */
+  tableId?: string;
+  /** Events start at after_seq + 1. The current game and the previous one's result are always held; an older point starts with a snapshot. So does a point that the table has not reached, as after a restored backup. */
+  afterSeq?: Int64;
+  /** The table's code, in place of table_id or beside it. */
+  code?: string;
+}
+
+/** One event of a table. */
+export interface WatchResponse {
+  /** What happened. */
+  event?: Event;
+}
+
+/** A table to make. */
+export interface CreateTableRequest {
+  /** How many bots sit down too: from 0 up to one for each other seat. */
+  bots?: number;
+  /** The house rules. */
+  options?: Options;
+  /** Lists the table in the lobby, where anyone may join or watch. Otherwise it takes the code. */
+  public?: boolean;
+  /** Holds back the first game of a table full of bots until the caller is ready. */
+  waitForReady?: boolean;
+}
+
+/** The new table. */
+export interface CreateTableResponse {
+  /** Names the table in calls. */
+  tableId?: string;
+  /** Six characters that let a friend in. */
+  code?: string;
+  /** The caller's seat, from 1. */
+  seat?: number;
+  /** The SHA-256, in hex, of the server's seed for the first game. */
+  commitment?: string;
+}
+
+/** A table to sit at. */
+export interface JoinTableRequest {
+  /** The table's code, in any letter case. */
+  code?: string;
+  /** A public table, in place of code. */
+  tableId?: string;
+  /** 2 from a client that can play the variants and their options. A table that needs 2 refuses any less with CLIENT_TOO_OLD, unless the player asked for that game without giving a version, or the operator seated them. */
+  rulesVersion?: number;
+}
+
+/** The caller's seat. */
+export interface JoinTableResponse {
+  /** Names the table in calls. */
+  tableId?: string;
+  /** Six characters that let a friend in. */
+  code?: string;
+  /** The caller's seat, from 1. */
+  seat?: number;
+  /** The SHA-256, in hex, of the server's seed for the running or the next game. */
+  commitment?: string;
+}
+
+/** Asks for opponents. */
+export interface QuickMatchRequest {
+  /** Holds back the first game for a few seconds, or until the caller is ready. */
+  waitForReady?: boolean;
+  /** Which game to play. Each has its own queue and its own rating. */
+  variant?: Variant;
+}
+
+/** The matched table. */
+export interface QuickMatchResponse {
+  /** Names the table in calls. */
+  tableId?: string;
+  /** Six characters that let a friend watch. */
+  code?: string;
+  /** The caller's seat, from 1. */
+  seat?: number;
+  /** The SHA-256, in hex, of the server's seed for the first game. */
+  commitment?: string;
+}
+
+/** Asks to leave the queue. */
+export interface CancelQuickMatchRequest {
+}
+
+/** The caller is not in the queue. */
+export interface CancelQuickMatchResponse {
+  /** Whether they were until now. If not, a match may have been made: see FindTable. */
+  cancelled?: boolean;
+}
+
+/** Asks for the caller's own table. */
+export interface FindTableRequest {
+}
+
+/** The caller's seat. A caller with none gets NOT_FOUND. */
+export interface FindTableResponse {
+  /** Names the table in calls. */
+  tableId?: string;
+  /** Six characters that let a friend in. */
+  code?: string;
+  /** The caller's seat, from 1. */
+  seat?: number;
+}
+
+/** A page of the lobby. */
+export interface ListTablesRequest {
+  /** The most tables to return: 20 by default, and at most 100. */
+  pageSize?: number;
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+  /** Lists only tables with a free seat. */
+  withFreeSeat?: boolean;
+  /** 2 from a client that can play the variants and their options. With less, their tables are not listed. */
+  rulesVersion?: number;
+}
+
+/** The tables of one page. */
+export interface ListTablesResponse {
+  /** Newest first. */
+  tables?: Table[];
+  /** Asks for the next page; empty on the last. */
+  nextPageToken?: string;
+}
+
+/** A seat to give up. */
+export interface LeaveTableRequest {
+  /** The caller's table. */
+  tableId?: string;
+}
+
+/** The caller has left. */
+export interface LeaveTableResponse {
+  /** The left event. */
+  seq?: Int64;
+}
+
+/** Asks for a bot. */
+export interface AddBotRequest {
+  /** The caller's table. */
+  tableId?: string;
+}
+
+/** The bot has sat down. */
+export interface AddBotResponse {
+  /** The seated event. */
+  seq?: Int64;
+}
+
+/** A bot to send away. */
+export interface RemoveBotRequest {
+  /** The caller's table. */
+  tableId?: string;
+  /** The bot's seat; by default the last bot. */
+  seat?: number;
+}
+
+/** The bot has left. */
+export interface RemoveBotResponse {
+  /** The left event. */
+  seq?: Int64;
+}
+
+/** A person to send away. */
+export interface RemovePlayerRequest {
+  /** The caller's table. */
+  tableId?: string;
+  /** The person's seat. */
+  seat?: number;
+}
+
+/** The person has left. */
+export interface RemovePlayerResponse {
+  /** The left event. */
+  seq?: Int64;
+}
+
+/** The caller's readiness. */
+export interface SetReadyRequest {
+  /** The caller's table. */
+  tableId?: string;
+  /** Whether they are ready for the next game. */
+  ready?: boolean;
+  /** Any text of up to 128 bytes, mixed into the next game's shuffle. */
+  entropy?: string;
+  /** At a table with open_hands: plays the next game with the hand shown to all (明牌), for x5. */
+  open?: boolean;
+}
+
+/** The readiness is stored. */
+export interface SetReadyResponse {
+  /** The ready_changed event, or the table's latest if nothing changed. */
+  seq?: Int64;
+}
+
+/** Who plays the caller's seat. */
+export interface SetTrusteeRequest {
+  /** The caller's table. */
+  tableId?: string;
+  /** True for a bot, false for the caller. Acting takes the seat back too. */
+  trustee?: boolean;
+}
+
+/** The choice is stored. */
+export interface SetTrusteeResponse {
+  /** The trustee_changed event, or the table's latest if nothing changed. */
+  seq?: Int64;
+}
+
+/** An action to take. */
+export interface ActRequest {
+  /** The caller's table. */
+  tableId?: string;
+  /** What to do. */
+  action?: Action;
+  /** The seq of the turn_started being answered. A repeat is then accepted again with no new event, and a late action is refused with STALE_TURN. It may be left out. */
+  turn?: Int64;
+}
+
+/** The action is stored. */
+export interface ActResponse {
+  /** Its acted event. */
+  seq?: Int64;
+}
+
+/** Asks for hints. */
+export interface GetHintRequest {
+  /** The caller's table. */
+  tableId?: string;
+}
+
+/** Hints for the caller's turn. */
+export interface GetHintResponse {
+  /** Best first. On the caller's turn never empty, and with "pass" when that is legal; otherwise empty. */
+  actions?: Action[];
+  /** The turn that they answer. */
+  turn?: Int64;
+}
+
+/** A table to look at. */
+export interface GetTableRequest {
+  /** The table, which must be public unless the caller sits there or gives its code. */
+  tableId?: string;
+  /** The table's code, in place of table_id or beside it. */
+  code?: string;
+}
+
+/** The state of a table. */
+export interface GetTableResponse {
+  /** The latest event that this state includes. */
+  seq?: Int64;
+  /** The game as the caller may know it. */
+  view?: SeatView;
+  /** The room. */
+  table?: Table;
+}
+
+/** Something to say. */
+export interface ChatRequest {
+  /** The caller's table. */
+  tableId?: string;
+  /** One line of up to 200 characters. */
+  text?: string;
+}
+
+/** The line is stored. */
+export interface ChatResponse {
+  /** Its chatted event. */
+  seq?: Int64;
+}
+
+/** A game to fetch. */
+export interface GetGameRequest {
+  /** The game_id of its settled event. */
+  gameId?: string;
+}
+
+/** A finished game. */
+export interface GetGameResponse {
+  /** Every hand and move, without the table's code or chat. */
+  game?: GameRecord;
+}
+
+/** A play to judge. Each field is checked against the deck on its own. */
+export interface CheckPlayRequest {
+  /** The cards, written the way people type them, or "pass". */
+  cards?: string;
+  /** The play on the table. Leave it out for a lead. */
+  toBeat?: string;
+  /** The hand that must hold the cards. Leave it out to skip that check. */
+  hand?: string;
+  /** The variant, chains and loose_kickers to judge by. Leave it out for the classic game. */
+  options?: Options;
+  /** The wild ranks, such as "7" or "79": as many as the variant has. */
+  wilds?: string;
+  /** The ranks that to_beat stands for. Without them it is read as a lead would be. */
+  toBeatStandsFor?: string;
+  /** The ranks that the cards stand for. Leave it out for the usual reading. */
+  standsFor?: string;
+}
+
+/** The verdict on a play. A legal pass has neither field. */
+export interface CheckPlayResponse {
+  /** What the cards form, if they may be played. */
+  combination?: Combination;
+  /** Why they may not. */
+  refusal?: Refusal;
+  /** Every reading of the cards that would be legal, whatever stands_for names, with the usual one first. It is left out when the request has no options. */
+  readings?: Combination[];
+}
+
+/** A hand to list plays for. */
+export interface ListPlaysRequest {
+  /** The cards held. With wild cards, at most 20. */
+  hand?: string;
+  /** The play on the table. Leave it out for a lead. */
+  toBeat?: string;
+  /** The variant, chains and loose_kickers to judge by. Leave it out for the classic game. */
+  options?: Options;
+  /** The wild ranks, such as "7" or "79": as many as the variant has. */
+  wilds?: string;
+  /** The ranks that to_beat stands for. Without them it is read as a lead would be. */
+  toBeatStandsFor?: string;
+}
+
+/** The legal plays. */
+export interface ListPlaysResponse {
+  /** Each set of held cards that can be played, once, as sorted ranks, without "pass". */
+  plays?: string[];
+}
+
+/** The facts of a finished game. */
+export interface ScoreRequest {
+  /** The stake times the bid, from 1 up. */
+  base?: Int64;
+  /** How often the landlord's place was robbed. */
+  robs?: number;
+  /** How often bombs and the rocket doubled the score. In the classic game that is how many were played. */
+  bombs?: number;
+  /** Whether there was a spring or an anti-spring. */
+  spring?: boolean;
+  /** The most that a farmer's multiplier can be; 0 for no cap. */
+  cap?: Int64;
+  /** The landlord's seat, from 1. */
+  landlord?: number;
+  /** Whether the landlord went out first. */
+  landlordWon?: boolean;
+  /** Each seat's own factor (1, 2 or 4) in seat order. Leave it out for no doubling. */
+  doubles?: number[];
+  /** Which game was played, for its number of seats. */
+  variant?: Variant;
+  /** What open hands multiply the score by: 2 or 5. Leave it out if none was open. */
+  openFactor?: number;
+}
+
+/** What the game pays. */
+export interface ScoreResponse {
+  /** The shared multiplier, before the seats' own factors and the cap. */
+  multiplier?: Int64;
+  /** What each seat wins or loses, in seat order. */
+  deltas?: Int64[];
+}
