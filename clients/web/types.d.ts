@@ -1,5 +1,6 @@
 // The messages of proto/doudizhu/v1 that the page reads, as proto3 JSON:
 // a field at its default is left out, and 64-bit numbers are strings.
+// They narrow the SDK's generated types, by saying which fields the server always sends.
 declare namespace Api {
   type Int64 = string;
   type Timestamp = string;
@@ -12,7 +13,6 @@ declare namespace Api {
   type Credentials = { player: Player; token: string };
   type Action = { bid?: number; rob?: boolean; doubling?: number; play?: string };
   type Move = { seat: number; action: Action; by?: "ACTOR_PLAYER" | "ACTOR_BOT" | "ACTOR_CLOCK" };
-  type Refusal = { reason?: string; message?: string; code?: number; metadata?: Record<string, string> };
 
   type Options = {
     bidding?: Bidding;
@@ -99,7 +99,13 @@ declare namespace Api {
       highestBid?: number;
       seconds?: number;
     };
-    acted: { seat: number; action?: Action; cardsLeft?: number; combination?: { kind: string }; multiplier?: Int64 };
+    acted: {
+      seat: number;
+      action?: Action;
+      cardsLeft?: number;
+      combination?: { kind: import("../../sdk/typescript/src/v1.js").Kind };
+      multiplier?: Int64;
+    };
     landlordChosen: { seat: number; kitty?: string; base: Int64; multiplier: Int64 };
     doubled: { doubles: number[] };
     settled: Settled;
@@ -112,27 +118,9 @@ declare namespace Api {
   };
   type Event = { seq: Int64 } & Partial<EventKinds>;
 
-  type Join = {
-    token?: string;
-    create?: { bots?: number; options?: Options; public?: boolean };
-    code?: string;
-    tableId?: string;
-    resume?: boolean;
-    quickMatch?: object;
-    afterSeq?: number;
-    waitForReady?: boolean;
-    watch?: boolean;
-  };
+  type Join = import("../../sdk/typescript/src/v1.js").PlayRequest.Join;
+  type PlayRequest = import("../../sdk/typescript/src/v1.js").PlayRequest;
   type Joined = { seat?: number; player: Player; table: Table; seq?: Int64; serverTime?: Timestamp };
-  type PlayResponse = {
-    requestId?: string;
-    joined?: Joined;
-    accepted?: { seq: Int64 };
-    refused?: Refusal;
-    hint?: { actions?: Action[] };
-    pong?: { serverTime: Timestamp };
-    event?: Event;
-  };
 
   type Entry = { rank: number; player: Player; score?: Int64; games?: number; wins?: number; rating?: number };
   type RoleStats = { games?: number; wins?: number };
@@ -147,7 +135,7 @@ declare namespace Api {
     rankedGames?: number;
   };
 
-  /** The reply of each unary call. */
+  /** The replies that are narrowed. */
   type Replies = {
     "AccountService/CreateGuest": Credentials;
     "AccountService/Register": Credentials;
@@ -165,4 +153,23 @@ declare namespace Api {
     "MatchService/ListTables": { tables?: Table[]; nextPageToken?: string };
     "RulesService/ListPlays": { plays?: string[] };
   };
+
+  type Calls = import("../../sdk/typescript/src/v1.js").Calls;
+  type Reply<Method extends keyof Calls> = Method extends keyof Replies ? Replies[Method] : Calls[Method]["reply"];
+
+  /** `Generated` with only the fields that `Ours` names, and with `never` for one that the contracts lack. */
+  type Narrowed<Ours, Generated> = Ours extends (infer Item)[]
+    ? Narrowed<Item, Generated extends (infer Other)[] ? Other : never>[]
+    : Ours extends object
+      ? { [Key in keyof Ours]: Key extends keyof Generated ? Narrowed<Ours[Key], NonNullable<Generated[Key]>> : never }
+      : Ours extends undefined
+        ? Ours
+        : Generated;
+  type Fits<Ours extends Generated, Generated> = Ours;
+  /** These fail to compile if a field above is not in the contracts, or has another type there. */
+  type Checks = [
+    Fits<Event, Narrowed<Event, import("../../sdk/typescript/src/v1.js").Event>>,
+    Fits<Joined, Narrowed<Joined, import("../../sdk/typescript/src/v1.js").Joined>>,
+    Fits<Replies, Narrowed<Replies, { [Method in keyof Calls]: Calls[Method]["reply"] }>>,
+  ];
 }

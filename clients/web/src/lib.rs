@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 static ASSETS: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static CONSOLE: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/console");
+static SDK: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/../../sdk/typescript/src");
 
 /// Nothing inline, nothing from other hosts, and no way to turn a string into markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
@@ -16,14 +17,20 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 /// Serves the page at `/` and its files under `/assets/`. It has no fallback, so it merges with any router.
 pub fn router() -> Router {
-    serve(files(&ASSETS).into_iter().map(|file| (url_path("assets", file), file)))
+    serve(assets())
 }
 
 /// Serves the console at `/` and its files under `/console/`, with the web client's under `/assets/` for it to use.
 pub fn console_router() -> Router {
-    let shared = files(&ASSETS).into_iter().map(|file| (url_path("assets", file), file));
     let own = files(&CONSOLE).into_iter().map(|file| (url_path("console", file), file));
-    serve(shared.filter(|(path, _)| path != "/").chain(own))
+    serve(assets().filter(|(path, _)| path != "/").chain(own))
+}
+
+/// The pages import the SDK's source, which is plain JavaScript beside its types.
+fn assets() -> impl Iterator<Item = (String, &'static File<'static>)> {
+    let own = files(&ASSETS).into_iter().map(|file| (url_path("assets", file), file));
+    let scripts = files(&SDK).into_iter().filter(|file| file.path().extension().is_some_and(|kind| kind == "js"));
+    own.chain(scripts.map(|file| (url_path("assets/sdk/typescript/src", file), file)))
 }
 
 fn serve(files: impl Iterator<Item = (String, &'static File<'static>)>) -> Router {
@@ -107,8 +114,8 @@ mod tests {
 
     #[tokio::test]
     async fn every_asset_is_served_with_a_known_type_under_the_policy() {
-        for file in files(&ASSETS) {
-            let response = fetch(&url_path("assets", file), "\"other\"").await;
+        for (path, file) in assets() {
+            let response = fetch(&path, "\"other\"").await;
             assert_eq!(response.status(), StatusCode::OK);
             assert_eq!(response.headers()[header::CONTENT_TYPE].to_str().ok(), content_type(file), "{:?}", file.path());
             assert_eq!(response.headers()[header::CONTENT_SECURITY_POLICY], POLICY);

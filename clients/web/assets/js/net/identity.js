@@ -11,6 +11,18 @@ export function identity() {
   return recall("identity", undefined);
 }
 
+/** Follows the player to a newer token, but not to whoever signs in next, perhaps in another tab. */
+export function tokenOfPresentPlayer() {
+  let held = identity();
+  return {
+    load() {
+      if (identity()?.player.id === held?.player.id) held = identity();
+      return held?.token ?? "";
+    },
+    save() {},
+  };
+}
+
 /** @param {Api.Credentials} credentials */
 function keep({ player, token }) {
   remember("identity", { player, token });

@@ -1,35 +1,13 @@
+// The page's way to the server: the SDK, with the page's address, language and words.
+
+import { Client, Code, Refused } from "../../sdk/typescript/src/index.js";
 import { recall } from "../storage.js";
 import { language, t } from "../text/index.js";
 
-/** The gRPC codes that the page acts on, under their Connect names. */
-export const Code = {
-  not_found: 5,
-  permission_denied: 7,
-  resource_exhausted: 8,
-  unimplemented: 12,
-  unavailable: 14,
-  unauthenticated: 16,
-};
+/** @import { TokenStore } from "../../sdk/typescript/src/index.js" */
+/** @import { Calls } from "../../sdk/typescript/src/v1.js" */
 
-/** A refusal from the server, or a failure to reach it. The message is fit to show. */
-export class Refused extends Error {
-  /** @param {Api.Refusal} refusal */
-  constructor({ message, reason = "", code = 0, metadata = {} }) {
-    super(message || t.serverError);
-    this.reason = reason;
-    this.code = code;
-    this.metadata = metadata;
-  }
-
-  /** The player moved on before the answer came, so there is nothing to tell them. */
-  static cancelled() {
-    return new Refused({ reason: "CANCELLED" });
-  }
-
-  static unreachable() {
-    return new Refused({ message: t.unreachable, code: Code.unavailable });
-  }
-}
+export { Code, Refused };
 
 /**
  * Whether `error` is a refusal with one of these reasons or codes.
@@ -40,49 +18,43 @@ export function refusedWith(error, ...causes) {
   return error instanceof Refused && (causes.includes(error.reason) || causes.includes(error.code));
 }
 
-const TIMEOUT_MS = 30_000;
-
-/** @returns {string | undefined} */
-const storedToken = () => recall("identity", { token: undefined }).token;
+/**
+ * Makes an error's message fit to show. The server words its own refusals, but the SDK's are for programmers.
+ * @template T
+ * @param {T} error
+ */
+export function inPlayersWords(error) {
+  if (!(error instanceof Refused)) return error;
+  if (error.reason === "UNREACHABLE") error.message = t.unreachable;
+  else if (error.reason === "NO_WEBSOCKET") error.message = t.noSocket;
+  else error.message ||= t.serverError;
+  return error;
+}
 
 /**
- * Makes a unary call, as JSON in the Connect protocol.
- * @template {keyof Api.Replies} Method
+ * The token is renewed by identity.js, which also keeps those that the server rejects.
+ * @param {string | TokenStore} token
+ * @param {number} retryFor
+ */
+export function connect(token, retryFor) {
+  return new Client(new URL(".", location.href).href, { token, language, renewToken: false, timing: { retryFor } });
+}
+
+/** @returns {string} */
+const storedToken = () => recall("identity", { token: "" }).token;
+
+/**
+ * Makes a unary call. A failure is shown at once, and the player may try again.
+ * @template {keyof Calls} Method
  * @param {Method} method
- * @param {object} request
+ * @param {Calls[Method]["request"]} request
  * @param {string} [token] the player's by default, even where none is needed, so that rate limits count by player
- * @returns {Promise<Api.Replies[Method]>}
+ * @returns {Promise<Api.Reply<Method>>}
  */
 export async function call(method, request, token = storedToken()) {
-  const headers = new Headers({ "content-type": "application/json", "accept-language": language });
-  if (token) headers.set("authorization", `Bearer ${token}`);
-  let response;
-  let reply;
   try {
-    const options = { method: "POST", headers, body: JSON.stringify(request), signal: AbortSignal.timeout(TIMEOUT_MS) };
-    response = await fetch(`./doudizhu.v1.${method}`, options);
-    reply = await response.json();
-  } catch {
-    throw Refused.unreachable();
-  }
-  if (response.ok) return reply;
-  throw refusalIn(reply);
-}
-
-/** @param {{code: keyof typeof Code, message?: string, details?: {debug?: Api.Refusal}[]}} error */
-function refusalIn({ code, message, details }) {
-  return new Refused({ ...details?.find(({ debug }) => debug?.reason)?.debug, message, code: Code[code] });
-}
-
-/**
- * A browser hides why a WebSocket did not open, so this asks the server whether it turns this page's origin away.
- * @returns {Promise<Refused | undefined>}
- */
-export async function socketRefusal() {
-  try {
-    const response = await fetch(`./ws?lang=${language}`, { method: "POST", signal: AbortSignal.timeout(TIMEOUT_MS) });
-    return response.status === 403 ? refusalIn(await response.json()) : undefined;
-  } catch {
-    return undefined;
+    return /** @type {Api.Reply<Method>} */ (await connect(token, 0).call(method, request));
+  } catch (error) {
+    throw inPlayersWords(error);
   }
 }

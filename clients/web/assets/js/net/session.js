@@ -1,13 +1,12 @@
 import { applyEvent, applyRoom, mayRunReadyClock, newTable, occupantOf } from "../game/table.js";
 import { forgetPromisesAfter, freshEntropy, witnessReady, witnessResult } from "../game/witness.js";
 import { t } from "../text/index.js";
-import { identity, shelveIdentity } from "./identity.js";
+import { shelveIdentity, tokenOfPresentPlayer } from "./identity.js";
 import { findDeparture } from "./lost-seat.js";
-import { Code, call, Refused, refusedWith } from "./rpc.js";
-import { PlayStream } from "./stream.js";
+import { Code, call, connect, inPlayersWords, Refused, refusedWith } from "./rpc.js";
 
 /** A seat is held on to for ever, but a player who is still on the way to one should hear that the server is down. */
-const TRIES_TO_OPEN = 8;
+const OPENING_MS = 12_000;
 
 /** @type {Session | undefined} */
 let current;
@@ -29,9 +28,7 @@ const sessionChanges = new EventTarget();
 export class Session {
   table = newTable();
   #stream;
-  #token = identity()?.token;
-  /** Whether the next join may take a free seat, where the player's own has lapsed. */
-  #sitsAgain = false;
+  #client = connect(tokenOfPresentPlayer(), OPENING_MS);
   #leaving = false;
   /** How fresh `table.readyBy` is, since replies may overtake each other. */
   #readyClockSeq = 0;
@@ -61,27 +58,25 @@ export class Session {
   /** @param {Api.Join} target */
   constructor(target) {
     this.target = target;
-    this.#stream = this.#connect();
+    this.#stream = this.#join({ waitForReady: true, ...target });
   }
 
   get online() {
-    return this.#stream.online && !this.#catchingUpTo;
+    return this.#stream.online;
   }
 
   /** The time by the server's clock. */
   now() {
-    return this.#stream.clock.now();
+    return this.#stream.serverTime();
   }
 
   /** @param {Api.Action} action */
   async act(action) {
-    const { seq, seat, turns } = this.table;
-    // After a restored backup, the turn's number may come to mean another turn.
-    await this.#stream.request({ act: action, turn: turns.get(seat)?.seq }, true, (joined) => Number(joined.seq) < seq);
+    await this.#request({ act: action, turn: this.table.turns.get(this.table.seat)?.seq });
   }
 
   async hints() {
-    return (await this.#stream.request({ hint: {} })).hint?.actions ?? [];
+    return (await this.#request({ hint: {} })).hint?.actions ?? [];
   }
 
   /** Entropy is drawn only after the server's commitment has been seen, or it would prove nothing. */
@@ -90,43 +85,42 @@ export class Session {
     if (this.#offer.commitment !== commitment) this.#offer = { commitment, entropy: freshEntropy() };
     const offer = this.#offer;
     if (occupantOf(this.table, seat)?.trustee) await this.setTrustee(false);
-    const request = { ready: true, entropy: offer.entropy };
-    await this.#stream.request(request, true, (joined) => joined.table.commitment !== commitment);
+    await this.#request({ ready: true, entropy: offer.entropy });
     witnessReady({ ...offer, tableId, seq, playerId: this.#playerId });
   }
 
   async unready() {
-    await this.#stream.request({ ready: false });
+    await this.#request({ ready: false });
   }
 
   /** @param {boolean} trustee */
   async setTrustee(trustee) {
-    await this.#stream.request({ trustee });
+    await this.#request({ trustee });
   }
 
   /** @param {string} chat */
   async say(chat) {
-    await this.#stream.request({ chat }, false);
+    await this.#requestNow({ chat });
   }
 
   async addBot() {
-    await this.#stream.request({ addBot: {} }, false);
+    await this.#requestNow({ addBot: {} });
   }
 
   /** @param {number} seat */
   async removeBot(seat) {
-    await this.#stream.request({ removeBot: { seat } }, false);
+    await this.#requestNow({ removeBot: { seat } });
   }
 
   /** @param {number} seat */
   async removePlayer(seat) {
-    await this.#stream.request({ removePlayer: { seat } }, false);
+    await this.#requestNow({ removePlayer: { seat } });
   }
 
   /** Gives up the seat. With no connection the page goes anyway, and the server's clocks free the seat. */
   async leave() {
     this.#leaving = true;
-    if (this.table.seat) await this.#stream.request({ leave: {} }, false).catch(() => {});
+    if (this.table.seat) await this.#requestNow({ leave: {} }).catch(() => {});
     this.close();
   }
 
@@ -135,42 +129,46 @@ export class Session {
     this.#end(undefined);
   }
 
-  #connect() {
-    let tries = 0;
-    return new PlayStream({
-      join: () => ({ token: this.#token, ...this.#destination() }),
-      joined: (joined) => this.#arrive(joined),
-      event: (event) => this.#receive(event),
-      dropped: (opened) =>
-        this.#opening && ++tries >= TRIES_TO_OPEN
-          ? this.#end(opened ? Refused.unreachable() : new Refused({ message: t.noSocket }))
-          : this.#announce({}),
-      ended: (cause) => {
-        const seatLost = current === this && refusedWith(cause, "NOT_AT_TABLE", "PRIVATE_TABLE");
-        return seatLost ? this.#recoverSeat() : this.#end(cause);
-      },
+  /** @param {Api.Join} target */
+  #join(target) {
+    const stream = this.#client.join(target);
+    stream.on("joined", (joined) => this.#arrive(/** @type {Api.Joined} */ (joined)));
+    stream.on("event", (event) => this.#receive(/** @type {Api.Event} */ (event)));
+    stream.on("interrupted", () => (this.#leaving ? this.close() : this.#announce({})));
+    stream.on("ended", (end) => {
+      if (current === this && refusedWith(end, "NOT_AT_TABLE", "PRIVATE_TABLE")) this.#recoverSeat();
+      else if (end instanceof Refused) this.#end(inPlayersWords(end));
     });
+    return stream;
   }
 
-  /** @returns {Api.Join} */
-  #destination() {
-    const { id, code, seq, seat } = this.table;
-    if (!code) return { waitForReady: true, ...this.target };
-    if (!seat || this.#sitsAgain) return { code, afterSeq: seq, watch: !seat };
-    // Release 1 knows no `resume`, but by id it lets nobody into a private table.
-    return { tableId: id, afterSeq: seq, resume: true };
+  /** @param {Api.PlayRequest} request */
+  async #request(request) {
+    try {
+      return await this.#stream.request(request);
+    } catch (error) {
+      throw inPlayersWords(error);
+    }
+  }
+
+  /**
+   * For what would surprise the player if it happened later, once the connection is back.
+   * @param {Api.PlayRequest} request
+   */
+  async #requestNow(request) {
+    if (!this.online) throw inPlayersWords(Refused.unreachable());
+    await this.#request(request);
   }
 
   /** Among friends, a seat that lapsed while the phone slept is taken again. One that the host freed is not. */
   async #recoverSeat() {
-    const left = await findDeparture(this.table, this.#token);
+    const left = await findDeparture(this.#client, this.table);
     if (current !== this) return;
     if (!left?.timedOut || this.table.public || this.table.readySeconds) return this.#loseSeat(left);
-    this.#sitsAgain = true;
-    this.#stream = this.#connect();
+    this.#stream = this.#join({ code: this.table.code, afterSeq: this.table.seq });
   }
 
-  /** @param {Api.EventKinds["left"] | undefined} left */
+  /** @param {{timedOut?: boolean} | undefined} left */
   #loseSeat(left) {
     this.#end(this.#leaving ? undefined : new Refused({ message: left?.timedOut ? t.seatLost : t.removed }));
   }
@@ -179,7 +177,6 @@ export class Session {
   #arrive(joined) {
     const { table } = this;
     this.#playerId = joined.player.id ?? "";
-    this.#sitsAgain = false;
     Object.assign(table, { seat: joined.seat ?? 0, code: joined.table.code, id: joined.table.tableId });
     // The server was restored from a backup, and a snapshot follows.
     if (Number(joined.seq) < table.seq) {
@@ -193,19 +190,18 @@ export class Session {
   /** @param {Api.Event} event */
   #receive(event) {
     applyEvent(this.table, event);
-    const { settled, turnStarted, left, closed, chatted } = event;
+    const { settled, left, closed, chatted } = event;
     if (settled) witnessResult(this.table.id, this.table.seq, settled.gameId);
     if (this.#catchingUpTo) return this.#catchUp(this.#catchingUpTo);
     if (closed) return this.#end(new Refused({ message: t.tableClosed }));
     if (left?.seat === this.table.seat) return this.#loseSeat(left);
-    if (turnStarted) this.#stream.clock.guess(turnStarted);
     if (!chatted && mayRunReadyClock(this.table)) this.#askForReadyClock();
     this.#announce({ event });
   }
 
   /** No event says when the ready clock starts. */
   async #askForReadyClock() {
-    const reply = await call("MatchService/GetTable", { tableId: this.table.id }, this.#token).catch(() => undefined);
+    const reply = await call("MatchService/GetTable", { tableId: this.table.id }, this.#client.token).catch(() => {});
     if (!reply || Number(reply.seq) < this.#readyClockSeq) return;
     this.#readyClockSeq = Number(reply.seq);
     this.table.readyBy = reply.table.readyBy;

@@ -8,7 +8,7 @@ import { frame } from "./frame.js";
 
 const PAGE_SIZE = 50;
 
-/** @param {{board: string, period: string}} query */
+/** @param {{board: keyof typeof t.boards, period: keyof typeof t.periods}} query */
 function standings(query) {
   const ranked = query.board === "BOARD_RANKED";
   const playerId = identity()?.player.id;
