@@ -43,13 +43,13 @@ class Driver(contextlib.AbstractContextManager):
         self.start(name, argument)
         return self.answer()
 
-    def until(self, kind):
-        """Reads updates up to the next of this kind, and gives its value."""
+    def until(self, *kinds):
+        """Reads updates up to the next of one of these kinds, and gives its value."""
         while True:
             self.updates.append(update := self.do("next"))
-            if update["kind"] == kind:
+            if update["kind"] in kinds:
                 return update["value"]
-            assert update["kind"] != "ended", f"the session ended before {kind}: {self.updates[-5:]}"
+            assert update["kind"] != "ended", f"the session ended before {kinds}: {self.updates[-5:]}"
 
     def seen(self, kind):
         return [update["value"] for update in self.updates if update["kind"] == kind]

@@ -86,6 +86,33 @@ def test_a_seat_elsewhere_is_reported_and_only_its_open_turn_is_offered(player):
         player.do("play")
 
 
+def test_a_request_that_is_too_large_is_refused_and_the_session_goes_on(player):
+    player.join(create={})
+    with pytest.raises(Refused, match="LIMIT_REACHED.*65536"):
+        player.do("request", {"act": {"play": "3" * 70_000}, "turn": 1})
+    player.do("request", {"chat": "back"})
+    assert player.until("chatted")["text"] == "back"
+
+
+def test_rules_version_is_the_callers_to_state_and_holds_for_a_resume(player, server):
+    table = {"bots": 2, "options": {"variant": "VARIANT_FOUR_PLAYER", "botDelayMs": 0}}
+    host = new_token(server.address)
+    made = call(server.address, "MatchService/CreateTable", table, host)
+    with pytest.raises(Refused, match="CLIENT_TOO_OLD"):
+        player.join(code=made["code"], watch=True)
+    joined = player.join(code=made["code"], watch=True, rulesVersion=2)
+    assert joined["table"]["rulesVersion"] == 2
+    player.network.cut()
+    player.until("joined")
+
+
+def test_a_wild_game_is_played_to_its_end(player):
+    player.join(create={"bots": 2, "options": {"variant": "VARIANT_TWO_WILD", "botDelayMs": 0}}, rulesVersion=2)
+    while player.until("yourTurn", "settled") and not player.seen("settled"):
+        player.do("play")
+    assert player.seen("wildsDrawn")[-1]["wilds"] == player.seen("settled")[0]["wilds"]
+
+
 def test_a_silent_server_is_noticed_and_a_spectator_resumes(start_driver, language, server):
     host = new_token(server.address)
     made = call(server.address, "MatchService/CreateTable", {}, host)

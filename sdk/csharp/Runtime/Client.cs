@@ -24,6 +24,9 @@ namespace Ddz
         /// <summary>The latest token; "" until there is a player.</summary>
         public string Token => connection.Token;
 
+        /// <summary>Signs out on this device. A guest has no other way back.</summary>
+        public void ForgetToken() => connection.SetToken("");
+
         /// <summary>Makes the unary call that takes this request. A token from AccountService is kept.</summary>
         /// <exception cref="RefusedException">The server refused, or could not be reached.</exception>
         public Task<TReply> CallAsync<TReply>(Request<TReply> request, CancellationToken cancel = default)

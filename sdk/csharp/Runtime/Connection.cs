@@ -26,6 +26,7 @@ namespace Ddz
 
         // A token from elsewhere does not say when it expires, so it is renewed at its first use.
         private DateTimeOffset renewAt = DateTimeOffset.MinValue;
+        private int passwordChanges;
 
         public Connection(IEnumerable<string> addresses, ClientOptions options)
         {
@@ -51,13 +52,29 @@ namespace Ddz
 
         public async Task<T> CallAsync<T>(Request<T> request, CancellationToken cancel) where T : Message, new()
         {
-            var service = request.CallName.Split('/')[0];
+            var (service, method) = (request.CallName.Split('/')[0], request.CallName.Split('/')[1]);
             if (service is not ("AccountService" or "AdminService")) RenewIfDue();
-            var reply = await CallWithRetriesAsync(request, cancel).ConfigureAwait(false);
-            if (request.CallName is "AccountService/SignOutEverywhere" or "AccountService/DeleteAccount") SetToken("");
-            else if (service == "AccountService") KeepToken(Message.Read<RenewTokenResponse>(reply.Write()));
-            return reply;
+            var changes = method == "ChangePassword" ? 1 : 0;
+            Interlocked.Add(ref passwordChanges, changes);
+            try
+            {
+                var reply = await CallWithRetriesAsync(request, cancel).ConfigureAwait(false);
+                if (service != "AccountService") return reply;
+                if (method is "SignOutEverywhere" or "DeleteAccount") SetToken("");
+                else KeepToken(Message.Read<RenewTokenResponse>(reply.Write()));
+                return reply;
+            }
+            finally
+            {
+                Interlocked.Add(ref passwordChanges, -changes);
+            }
         }
+
+        /// <summary>
+        /// Whether a newer token is held or on its way. A password change revokes the old one before it answers.
+        /// </summary>
+        public bool MayReplace(string token) =>
+            Volatile.Read(ref passwordChanges) > 0 || (Token != "" && Token != token);
 
         public void RenewIfDue()
         {

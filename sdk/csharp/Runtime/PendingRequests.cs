@@ -49,8 +49,12 @@ namespace Ddz
             return pending?.Request;
         }
 
-        public void ConnectionLost(bool sentMayHaveWorked)
+        public void ConnectionLost(RefusedException cause)
         {
+            // A request that is too large would end the next connection too.
+            if (cause.Code == StatusCode.ResourceExhausted) Fail(one => one.Sent && one.Request.Leave == null, cause);
+            // The server does nothing for an expired token, so then even chat can be sent again.
+            var sentMayHaveWorked = cause.Reason != "TOKEN_EXPIRED";
             var unsure = RefusedException.Unreachable("the connection broke, and the request may have taken effect");
             Fail(pending => pending.Sent && sentMayHaveWorked && !IsRepeatable(pending.Request), unsure);
             all.ForEach(pending => pending.Sent = false);

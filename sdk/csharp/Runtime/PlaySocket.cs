@@ -107,8 +107,9 @@ namespace Ddz
                 return Message.FromJson<PlayResponse>(Encoding.UTF8.GetString(message.ToArray()));
             }
             var code = (StatusCode)((int)(part.CloseStatus ?? 0) - ClosedWithStatus);
-            throw code is StatusCode.NotFound or StatusCode.PermissionDenied or StatusCode.Unauthenticated
-                ? new RefusedException(code, "", part.CloseStatusDescription ?? "")
+            // If the table or the token is gone, the next join is refused, and that refusal has a reason.
+            throw code == StatusCode.ResourceExhausted
+                ? new RefusedException(code, "LIMIT_REACHED", part.CloseStatusDescription ?? "")
                 : RefusedException.Unreachable("the server closed the connection");
         }
 

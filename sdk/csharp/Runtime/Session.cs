@@ -176,8 +176,7 @@ namespace Ddz
                 lock (gate)
                 {
                     (socket, online) = (null, false);
-                    // The server does nothing for an expired token, so then even chat can be sent again.
-                    pending.ConnectionLost(sentMayHaveWorked: cause.Reason != "TOKEN_EXPIRED");
+                    pending.ConnectionLost(cause);
                     Report(new Interrupted(cause));
                 }
             }
@@ -197,13 +196,13 @@ namespace Ddz
                     return Joined != null;
                 case (StatusCode.Unauthenticated, _):
                     // The socket's token has expired or been revoked, and the player may have a newer one.
-                    return connection.Token != "" && connection.Token != failed.Token;
+                    return connection.MayReplace(failed.Token);
                 case (_, "ALREADY_SEATED") when joinWentUnanswered && Joined == null:
                     // The join whose answer was lost did work.
                     AimAt(cause.Metadata["table_id"], null);
                     return true;
                 case (_, "BAD_REQUEST") when Joined != null && join.Resume:
-                    // Release 1 refuses the field, but by id it lets nobody into a private table.
+                    // A 0.1.0 server refuses the field, but by id it lets nobody into a private table.
                     join.Resume = false;
                     return true;
                 default:

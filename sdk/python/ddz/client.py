@@ -36,6 +36,10 @@ class Client:
         """The latest token; "" until there is a player."""
         return self._connection.tokens.load()
 
+    def forget_token(self) -> None:
+        """Signs out on this device. A guest has no other way back."""
+        self._connection.tokens.save("")
+
     def call(self, request: v1.Request[Reply], timeout: float | None = None) -> Reply:
         """Makes the unary call that takes `request`, or raises Refused. A token from AccountService is kept."""
         return self._connection.call(request, timeout)

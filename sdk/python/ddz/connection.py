@@ -36,6 +36,7 @@ class Connection:
         self._targets = [_parse_address(address) for address in addresses]
         self._language, self._ca = language, ca
         self._lock = threading.Lock()
+        self._changing_password = threading.Lock()
         self._target = 0
         self._channel: grpc.Channel | None = None
         # A token from elsewhere does not say when it expires, so it is renewed at its first use.
@@ -66,12 +67,18 @@ class Connection:
         service = method.containing_service.name
         if service not in ("AccountService", "AdminService"):
             self.renew_if_due()
-        reply = self._call_with_retries(request, timeout or self.timing.call_timeout)
-        if service == "AccountService" and method.name in SIGN_OUT_CALLS:
-            self.tokens.save("")
-        elif service == "AccountService" and hasattr(reply, "token"):
-            self._keep_token(reply)
-        return reply
+        with self._changing_password if method.name == "ChangePassword" else contextlib.nullcontext():
+            reply = self._call_with_retries(request, timeout or self.timing.call_timeout)
+            if service == "AccountService" and method.name in SIGN_OUT_CALLS:
+                self.tokens.save("")
+            elif service == "AccountService":
+                self._keep_token(reply)
+            return reply
+
+    def has_replaced(self, token: str) -> bool:
+        """Whether a newer token is held. A password change revokes the old one before it answers, so this waits."""
+        with self._changing_password:
+            return self.tokens.load() not in ("", token)
 
     def renew_if_due(self) -> None:
         """A failure is left to the next try: if the token is bad, the player's own request will say so."""

@@ -270,7 +270,7 @@ class Session:
         elif cause.code == StatusCode.RESOURCE_EXHAUSTED and has_joined:
             # After an outage, a whole network may be coming back at once.
             self._reconnect(cause)
-        elif cause.code == StatusCode.UNAUTHENTICATED and self._connection.tokens.load() not in ("", stream.token):
+        elif cause.code == StatusCode.UNAUTHENTICATED and self._connection.has_replaced(stream.token):
             # The stream's token has expired or been revoked, and the player has a newer one.
             self._reconnect(cause)
         elif cause.reason == "ALREADY_SEATED" and self._join_unanswered and not has_joined:
@@ -287,7 +287,10 @@ class Session:
         self._disconnect()
         if (pending := self._pending) and pending.sent:
             pending.sent = False
-            if not is_repeatable_request(pending.request):
+            if cause.code == StatusCode.RESOURCE_EXHAUSTED and not self._is_leaving():
+                # A request that is too large would end the next connection too.
+                pending.outcome = cause
+            elif not is_repeatable_request(pending.request):
                 pending.outcome = unreachable("the connection broke, and the request may have taken effect")
         self._reconnect_at = time.monotonic() + self._timing.pause(self._failures)
         self._failures += 1

@@ -43,6 +43,11 @@ export class Client {
     return this.#connection.tokens.load();
   }
 
+  /** Signs out on this device. A guest has no other way back. */
+  forgetToken() {
+    this.#connection.tokens.save("");
+  }
+
   /**
    * Makes any unary call, or rejects with `Refused`. A token from AccountService is kept.
    * @template {keyof Calls} Method

@@ -6,7 +6,7 @@ const SLOWEST_PONG_MS = 2000;
 /** An estimate of the server's clock. Deadlines are by that clock, and this device's may be wrong. */
 export class ServerClock {
   #ahead = 0;
-  /** Release 1 servers never state their time. */
+  /** A 0.1.0 server never states its time. */
   #stated = false;
 
   now() {

@@ -22,6 +22,9 @@ import { isRepeatableCall, pauseAfter } from "./retry.js";
 const DAY_MS = 86_400_000;
 const SIGN_OUT_CALLS = ["AccountService/SignOutEverywhere", "AccountService/DeleteAccount"];
 
+/** How many calls of ChangePassword await their reply. It counts all clients, since they may share a token. */
+let passwordChanges = 0;
+
 /** The way to a server for one player: its addresses, the token, and unary calls. */
 export class Connection {
   #urls;
@@ -61,10 +64,24 @@ export class Connection {
    */
   async call(method, request, timeout = this.timing.callTimeout) {
     if (!/^(Account|Admin)Service/.test(method)) this.renewIfDue();
-    const reply = await this.#callWithRetries(method, request, timeout);
-    if (SIGN_OUT_CALLS.includes(method)) this.tokens.save("");
-    else if (method.startsWith("AccountService/")) this.#keepToken(reply);
-    return reply;
+    const changes = Number(method === "AccountService/ChangePassword");
+    passwordChanges += changes;
+    try {
+      const reply = await this.#callWithRetries(method, request, timeout);
+      if (SIGN_OUT_CALLS.includes(method)) this.tokens.save("");
+      else if (method.startsWith("AccountService/")) this.#keepToken(reply);
+      return reply;
+    } finally {
+      passwordChanges -= changes;
+    }
+  }
+
+  /**
+   * Whether a newer token than this is held or on its way. A password change revokes the old one before it answers.
+   * @param {string} token
+   */
+  mayReplace(token) {
+    return passwordChanges > 0 || !["", token].includes(this.tokens.load());
   }
 
   /** A failure is left to the next try: if the token is bad, the player's own request will say so. */

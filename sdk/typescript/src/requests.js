@@ -1,4 +1,4 @@
-import { Refused } from "./errors.js";
+import { Code, Refused } from "./errors.js";
 import { isRepeatableRequest } from "./retry.js";
 
 /** @import { Joined, PlayRequest, PlayResponse } from "./v1.js" */
@@ -55,10 +55,15 @@ export class PendingRequests {
     return pending?.request;
   }
 
-  /** @param {boolean} mayHaveWorked whether the server may have acted on those that were sent */
-  connectionLost(mayHaveWorked) {
+  /** @param {Refused} cause */
+  connectionLost(cause) {
+    // The server does nothing for an expired token, so then even chat can be sent again.
+    const mayHaveWorked = cause.reason !== "TOKEN_EXPIRED";
     for (const [id, pending] of this.#byId) {
-      if (pending.sent && mayHaveWorked && !isRepeatableRequest(pending.request)) {
+      if (pending.sent && cause.code === Code.resource_exhausted && !pending.request.leave) {
+        // A request that is too large would end the next connection too.
+        this.#take(id)?.reject(cause);
+      } else if (pending.sent && mayHaveWorked && !isRepeatableRequest(pending.request)) {
         this.#take(id)?.reject(Refused.unreachable("the connection broke, and the request may have taken effect"));
       }
       pending.sent = false;

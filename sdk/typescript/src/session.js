@@ -251,7 +251,6 @@ export class Session {
    */
   #onFailure(cause, socket) {
     const { code, reason, metadata } = cause;
-    const token = this.#connection.tokens.load();
     this.#giveUpAt ||= Date.now() + this.#connection.timing.retryFor;
     if (code === Code.unavailable && (this.joined || Date.now() < this.#giveUpAt)) {
       this.#connection.failed(socket.url);
@@ -260,15 +259,15 @@ export class Session {
     } else if (code === Code.resource_exhausted && this.joined) {
       // After an outage, a whole network may be coming back at once.
       this.#reconnect(cause);
-    } else if (code === Code.unauthenticated && token && token !== socket.token) {
-      // The socket's token has expired or been revoked, and the player has a newer one.
+    } else if (code === Code.unauthenticated && this.#connection.mayReplace(socket.token)) {
+      // The socket's token has expired or been revoked, but the player is still signed in.
       this.#reconnect(cause);
     } else if (reason === "ALREADY_SEATED" && this.#joinWentUnanswered && !this.joined) {
       // The join whose answer was lost did work.
       this.#aimAt({ tableId: metadata.table_id, resume: true });
       this.#reconnect(cause);
     } else if (reason === "BAD_REQUEST" && this.joined && this.#join.resume) {
-      // Release 1 refuses the field, but by id it lets nobody into a private table.
+      // A 0.1.0 server refuses the field, but by id it lets nobody into a private table.
       this.#aimAt({ tableId: this.joined.tableId, resume: undefined });
       this.#reconnect(cause);
     } else {
@@ -279,8 +278,7 @@ export class Session {
   /** @param {Refused} cause */
   #reconnect(cause) {
     this.#disconnect();
-    // The server does nothing for an expired token, so then even chat can be sent again.
-    this.#pending.connectionLost(cause.reason !== "TOKEN_EXPIRED");
+    this.#pending.connectionLost(cause);
     this.#reconnectTimer = setTimeout(() => this.#connect(), pauseAfter(this.#connection.timing, this.#failures++));
     this.#emit("interrupted", cause);
   }

@@ -5,7 +5,6 @@ import { Code, parseObject, Refused, refusalIn } from "./errors.js";
 
 /** The server closes with this plus the gRPC code. */
 const CLOSED_WITH_STATUS = 4000;
-const LASTING_CODES = [Code.not_found, Code.permission_denied, Code.unauthenticated];
 
 /**
  * @typedef {object} PlayListener
@@ -86,12 +85,13 @@ export class PlaySocket {
 
   /**
    * Even a normal close is taken for a break: WeChat makes one when the game goes to the background.
+   * If the table or the token is gone, the next join is refused, and that refusal has a reason where a close has none.
    * @param {number} code
    * @param {string} message
    * @param {string} socketUrl
    */
   async #onClose(code, message, socketUrl) {
-    if (LASTING_CODES.includes(code)) return this.#fail(new Refused({ code, message }));
+    if (code === Code.resource_exhausted) return this.#fail(new Refused({ code, message, reason: "LIMIT_REACHED" }));
     if (this.isOpen) return this.#fail(Refused.unreachable(message || "the connection broke"));
     this.close();
     this.#listener.failed(await this.#whyNotOpen(socketUrl));
