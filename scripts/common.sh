@@ -84,9 +84,11 @@ need_python() {
   PATH=$venv/bin:$PATH
 }
 
-# Puts Node, npm, tsc and Biome on the PATH. conda-forge's tsc finds itself by CONDA_PREFIX.
+need_web_linters() { conda_tools linters biome=2.4 typescript=5.9; }
+
+# Puts Node, npm, tsc and Biome first on the PATH. conda-forge's tsc finds itself by CONDA_PREFIX.
 need_node() {
-  conda_tools linters biome=2.4 typescript=5.9
+  need_web_linters
   if [[ -x $target_dir/tools/linters/bin/tsc ]]; then
     export CONDA_PREFIX=$target_dir/tools/linters
     # Ahead of the system's Node, which may be too old.
