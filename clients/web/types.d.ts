@@ -9,9 +9,14 @@ declare namespace Api {
   type AllPass = "ALL_PASS_REDEAL" | "ALL_PASS_RANDOM_LANDLORD";
   type BotLevel = "BOT_LEVEL_EASY" | "BOT_LEVEL_NORMAL" | "BOT_LEVEL_EXPERT";
 
+  type Variant = "VARIANT_CLASSIC" | "VARIANT_WILD" | "VARIANT_TWO_WILD" | "VARIANT_TWO_PLAYER" | "VARIANT_FOUR_PLAYER";
+  type Kind = import("../../sdk/typescript/src/v1.js").Kind;
+  type Tier = "TIER_SOFT" | "TIER_HARD" | "TIER_PURE";
+
   type Player = { id?: string; name: string; bot?: boolean; registered?: boolean };
   type Credentials = { player: Player; token: string };
-  type Action = { bid?: number; rob?: boolean; doubling?: number; play?: string };
+  type Action = { bid?: number; rob?: boolean; doubling?: number; play?: string; standsFor?: string; open?: boolean };
+  type Combination = { kind: Kind; rank?: string; length?: number; cards?: string; tier?: Tier };
   type Move = { seat: number; action: Action; by?: "ACTOR_PLAYER" | "ACTOR_BOT" | "ACTOR_CLOCK" };
 
   type Options = {
@@ -23,6 +28,12 @@ declare namespace Api {
     botLevel?: BotLevel;
     botDelayMs?: number;
     allPass?: AllPass;
+    variant?: Variant;
+    noShuffle?: boolean;
+    chains?: boolean;
+    looseKickers?: boolean;
+    openHands?: boolean;
+    mustCall?: boolean;
   };
   type Occupant = {
     seat: number;
@@ -32,6 +43,7 @@ declare namespace Api {
     trustee?: boolean;
     left?: boolean;
     total?: Int64;
+    open?: boolean;
   };
   type Table = {
     tableId: string;
@@ -46,6 +58,7 @@ declare namespace Api {
     seats?: Occupant[];
     commitment?: string;
     lastResult?: Settled;
+    askedBotLevel?: BotLevel;
     turns?: { seat: number; turn: Int64; deadline: Timestamp }[];
   };
   type SeatView = {
@@ -57,9 +70,21 @@ declare namespace Api {
     toBeat?: string;
     base?: Int64;
     multiplier?: Int64;
+    wilds?: string;
+    toBeatStandsFor?: string;
+    openHands?: { seat: number; hand?: string }[];
+    handicap?: number;
+    mustCall?: boolean;
   };
 
-  type SeatScore = { seat: number; playerId?: string; delta?: Int64; player: Player; doubling?: number };
+  type SeatScore = {
+    seat: number;
+    playerId?: string;
+    delta?: Int64;
+    player: Player;
+    doubling?: number;
+    openFactor?: number;
+  };
   type Reveal = { version: number; commitment: string; serverSeed: string; entropy: string[]; dealSeeds: string[] };
   type Settled = {
     gameId: string;
@@ -78,9 +103,14 @@ declare namespace Api {
     settledAt: Timestamp;
     hands?: string[];
     reveal?: Reveal;
+    variant?: Variant;
+    wilds?: string;
+    openFactor?: number;
+    handicap?: number;
+    bombMultiplier?: Int64;
   };
-  type DealRecord = { hands: string[]; kitty?: string; firstSeat: number; moves?: Move[] };
-  type GameRecord = { options?: Options; deals: DealRecord[]; result: Settled };
+  type DealRecord = { hands: string[]; kitty?: string; firstSeat: number; moves?: Move[]; wilds?: string };
+  type GameRecord = { version: number; options?: Options; deals: DealRecord[]; result: Settled };
   type MoveReview = { index?: number; seat: number; best: Action; cost?: number; costly?: boolean };
 
   type EventKinds = {
@@ -88,7 +118,7 @@ declare namespace Api {
     committed: { commitment: string };
     seated: { seat: number; player: Player };
     left: { seat: number; midGame?: boolean; timedOut?: boolean; hostSeat?: number };
-    readyChanged: { seat: number; ready?: boolean };
+    readyChanged: { seat: number; ready?: boolean; open?: boolean };
     dealt: { hand?: string; number: number; cardsEach: number };
     turnStarted: {
       seat: number;
@@ -98,15 +128,19 @@ declare namespace Api {
       deadline: Timestamp;
       highestBid?: number;
       seconds?: number;
+      toBeatStandsFor?: string;
+      mustCall?: boolean;
     };
     acted: {
       seat: number;
       action?: Action;
       cardsLeft?: number;
-      combination?: { kind: import("../../sdk/typescript/src/v1.js").Kind };
+      combination?: Combination;
       multiplier?: Int64;
     };
-    landlordChosen: { seat: number; kitty?: string; base: Int64; multiplier: Int64 };
+    landlordChosen: { seat: number; kitty?: string; base: Int64; multiplier: Int64; handicap?: number };
+    wildsDrawn: { wilds: string };
+    handOpened: { seat: number; hand?: string; factor: number; multiplier: Int64 };
     doubled: { doubles: number[] };
     settled: Settled;
     deadlineExtended: { seat: number; deadline: Timestamp };
@@ -151,6 +185,7 @@ declare namespace Api {
     "MatchService/GetTable": { seq: Int64; table: Table };
     "MatchService/LeaveTable": object;
     "MatchService/ListTables": { tables?: Table[]; nextPageToken?: string };
+    "RulesService/CheckPlay": { readings?: Combination[] };
     "RulesService/ListPlays": { plays?: string[] };
   };
 

@@ -34,6 +34,7 @@ class PageUser:
         self.hand = page.locator(".hand .card")
         self.selected = page.locator('.hand [aria-pressed="true"]')
         self.turn = page.locator(".turn-buttons")
+        self.readings = page.locator(".reading")
         self.result = page.locator(".result")
         self.go(route)
 
@@ -85,9 +86,10 @@ class PageUser:
     def cards(self, which=None):
         return (which or self.hand).evaluate_all("cards => cards.map(card => card.dataset.card)")
 
-    def make_table(self, name, choices=(), ticks=()):
+    def make_table(self, name, choices=(), ticks=(), room="Classic"):
         """Makes a table from the English lobby, and returns its code."""
         self.page.get_by_label("Your name").fill(name)
+        self.page.get_by_role("radio", name=room).check()
         self.click(re.compile("Make a table"))
         dialog = self.page.get_by_role("dialog")
         dialog.get_by_label("Seconds a turn").fill("300")
@@ -116,6 +118,9 @@ class PageUser:
         else:
             hint.click()
             self.turn.locator(".primary:enabled, .suggested").first.click()
+            self.page.wait_for_function("hint => !hint.isConnected || document.querySelector('.reading')", arg=hint)
+            if self.readings.count():
+                self.readings.first.click()
         hint.wait_for_element_state("hidden")
 
     def finish_on_trustee(self):

@@ -107,7 +107,7 @@ def test_the_page_resumes_at_a_server_that_refuses_the_resume_field(visit):
     def as_release_1(request):
         if "join" in request:
             joins.append(request["join"].get("resume"))
-        if "resume" not in request.get("join", {}):
+        if not {"resume", "rulesVersion"} & request.get("join", {}).keys():
             return request
         line.page.send(json.dumps({"requestId": "join", "refused": {"reason": "BAD_REQUEST", "code": 3}}))
 

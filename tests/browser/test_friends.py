@@ -27,7 +27,7 @@ def test_three_pages_play_a_game_through_a_reload_and_markup_stays_text(visit):
     bo.click("聊天")
     expect(bo.page.get_by_role("log").locator("bdi")).to_have_text([SCRIPT_NAME, SCRIPT_CHAT])
     bo.click("大家好！")
-    expect(ana.page.get_by_role("log")).to_contain_text("大家好！")
+    expect(ana.page.get_by_role("log")).to_contain_text("Hello!")
     expect(cy.page.locator(".far .name", has_text=SCRIPT_NAME)).to_be_visible()
 
     for user, ready in zip(everyone, ["Ready", "准备", "Ready"], strict=True):
@@ -43,6 +43,13 @@ def test_three_pages_play_a_game_through_a_reload_and_markup_stays_text(visit):
     assert sum(ana.deltas()) == 0
     expect(ana.result).to_contain_text("3 robs")
     expect(bo.result).to_contain_text(SCRIPT_NAME)
+    # All three doubled ×4, and the multiplier that each is shown is the one that they pay.
+    for user in everyone:
+        base, multiplier = (int(text.lstrip("×")) for text in user.page.locator(".stakes b").all_inner_texts())
+        assert base * multiplier == min(map(abs, user.deltas()))
+        expect(user.result.locator(".score-items dd").last).to_have_text(f"×{multiplier}")
+    cy.click("Play again")
+    expect(ana.result.get_by_role("status")).to_contain_text("Ready for another game: Guest")
     assert [user.page.evaluate("window.x") for user in everyone] == [None] * 3
 
 
@@ -133,6 +140,10 @@ def test_a_table_stops_being_ranked_when_one_of_the_three_leaves(visit, start_se
     expect(about).to_contain_text("Ranked")
     cy.click("Leave the table")
     expect(about).not_to_contain_text("Ranked")
+    bo.click("Play again")
+    expect(bo.page.locator(".room")).to_contain_text("Waiting for 1 more player")
+    bo.click("New opponents")
+    expect(bo.page.get_by_role("dialog")).to_contain_text("Looking for players")
 
 
 def test_the_ready_clock_warns_and_then_frees_the_seat(visit, start_server):

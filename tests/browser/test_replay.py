@@ -3,7 +3,7 @@ import shlex
 
 from playwright.sync_api import expect
 
-from page_user import HOST
+from page_user import HOST, SIDEWAYS
 from support import run
 
 GET_GAME = "**/doudizhu.v1.MatchService/GetGame"
@@ -48,6 +48,25 @@ def test_a_replay_shows_every_hand_and_the_experts_review(visit):
     # Three greedy bots never play a whole game as EXPERT would.
     ana.page.locator(".move", has=ana.page.get_by_title("Expert plays differently")).first.click()
     expect(ana.page.locator(".comment")).to_contain_text("Expert's choice")
+
+
+def test_the_review_blames_a_player_only_for_their_own_moves(visit):
+    ana = visit(screen=SIDEWAYS)
+    ana.start_bot_game("Delegator")
+    ana.take_turn()
+    ana.finish_on_trustee()
+
+    def object_to_every_move(route):
+        moves = route.request.post_data_json["game"]["deals"][-1]["moves"]
+        verdict = {"best": {"doubling": 1}, "cost": 1, "costly": True}
+        route.fulfill(json={"moves": [{"index": at, "seat": move["seat"], **verdict} for at, move in enumerate(moves)]})
+
+    ana.page.route("**/ReviewGame", object_to_every_move)
+    ana.follow("Replay")
+    expect(ana.page.locator(".review-status")).to_contain_text("in 0 of 1 move.")
+    expect(ana.page.locator(".moves .costly")).to_have_count(1)
+    board = ana.page.locator(".replay-board").bounding_box()
+    assert board["height"] <= SIDEWAYS["viewport"]["height"]
 
 
 def test_the_deal_check_passes_without_web_crypto_and_catches_tampering(visit, ddz_bin):

@@ -267,8 +267,9 @@ export class Session {
       this.#aimAt({ tableId: metadata.table_id, resume: true });
       this.#reconnect(cause);
     } else if (reason === "BAD_REQUEST" && this.joined && this.#join.resume) {
-      // A 0.1.0 server refuses the field, but by id it lets nobody into a private table.
-      this.#aimAt({ tableId: this.joined.tableId, resume: undefined });
+      // A 0.1.0 server refuses both fields, but by id it lets nobody into a private table.
+      const rulesVersion = this.joined.table?.rulesVersion && this.#join.rulesVersion;
+      this.#aimAt({ tableId: this.joined.tableId, resume: undefined, rulesVersion });
       this.#reconnect(cause);
     } else {
       this.#end(cause);

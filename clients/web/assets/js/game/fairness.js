@@ -1,9 +1,11 @@
 // Checks a finished game's deals against its revealed seed, as docs/fair-deals.md specifies.
 
-import { DECK, highFirst, parseCards } from "./cards.js";
-import { bigEndian, fromHex, sha256, toHex } from "./sha256.js";
+import { highFirst, parseCards } from "./cards.js";
+import { dealFrom } from "./deal.js";
+import { fromHex, sha256, toHex } from "./sha256.js";
 
-const SHUFFLE_VERSION = 1;
+/** Version 2 adds the variants and the no-shuffle deal, and deals the classic game as version 1 does. */
+const SHUFFLE_VERSIONS = [1, 2];
 
 /** @param {string} text */
 const utf8 = (text) => [...new TextEncoder().encode(text)];
@@ -18,31 +20,6 @@ function dealSeed({ serverSeed, entropy }, number) {
 }
 
 /**
- * @param {number[]} seed
- * @param {number} handSize
- */
-function shuffle(seed, handSize) {
-  /** @type {number[]} */
-  const bytes = [];
-  let used = 0;
-  /** @param {number} bound */
-  const below = (bound) => {
-    for (;;) {
-      if (used === bytes.length) bytes.push(...sha256([...seed, ...bigEndian(used / 32)]));
-      const byte = bytes[used++];
-      if (byte < 256 - (256 % bound)) return byte % bound;
-    }
-  };
-  const deck = [...DECK];
-  for (let position = deck.length - 1; position > 0; position--) {
-    const other = below(position + 1);
-    [deck[position], deck[other]] = [deck[other], deck[position]];
-  }
-  const hands = [0, 1, 2].map(() => deck.splice(0, handSize));
-  return { hands, kitty: deck, first: below(3) + 1, drawn: below(3) + 1 };
-}
-
-/**
  * @param {string[]} cards
  * @param {string | undefined} text
  */
@@ -54,9 +31,9 @@ const sameCards = (cards, text) => highFirst(cards).join() === highFirst(parseCa
  */
 function dealsFollow({ deals, options = {}, result }, reveal) {
   const noAuction = options.bidding === "BIDDING_RANDOM";
-  return deals.every(({ hands, kitty, firstSeat, moves = [] }, index) => {
+  return deals.every(({ hands, kitty, firstSeat, wilds = "", moves = [] }, index) => {
     const seed = dealSeed(reveal, index + 1);
-    const due = shuffle(seed, noAuction ? 18 : 17);
+    const due = dealFrom(seed, options);
     const unclaimed = !moves.some(({ action }) => action.bid || action.rob);
     const byLot = noAuction || (unclaimed && options.allPass === "ALL_PASS_RANDOM_LANDLORD");
     return (
@@ -64,6 +41,8 @@ function dealsFollow({ deals, options = {}, result }, reveal) {
       due.hands.every((hand, seat) => sameCards(hand, hands[seat])) &&
       sameCards(due.kitty, kitty) &&
       due.first === firstSeat &&
+      due.wilds === wilds &&
+      (index < deals.length - 1 || due.wilds === (result.wilds ?? "")) &&
       (!byLot || due.drawn === result.landlord)
     );
   });
@@ -78,7 +57,7 @@ function dealsFollow({ deals, options = {}, result }, reveal) {
  */
 export function checkDeals(game, witness) {
   const { reveal, scores } = game.result;
-  if (reveal?.version !== SHUFFLE_VERSION) return undefined;
+  if (!reveal || !SHUFFLE_VERSIONS.includes(reveal.version)) return undefined;
   /** @type {NonNullable<ReturnType<typeof checkDeals>>} */
   const checks = [
     { name: "seed", holds: toHex(sha256(fromHex(reveal.serverSeed))) === reveal.commitment },

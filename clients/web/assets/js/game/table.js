@@ -1,15 +1,15 @@
 // What the page knows of a table, built from its events. Nothing here touches the document or the network.
 
-import { DECK, parseCards, without } from "./cards.js";
-
-export const SEATS = [1, 2, 3];
+import { parseCards, without } from "./cards.js";
+import { seatsOf, setupOf } from "./variants.js";
 
 /**
  * What lies in front of a seat.
  * @typedef {object} Shown
  * @property {Api.Action} [action] left out for a double that is still secret
  * @property {boolean} [called] whether somebody had called before it
- * @property {string} [kind] what the cards form
+ * @property {Api.Combination} [combination] what the cards form
+ * @property {number} [factor] what it multiplied the score by
  *
  * @typedef {ReturnType<typeof newTable>} Table
  */
@@ -32,9 +32,18 @@ function newDeal() {
     shown: new Map(),
     /** @type {Map<number, {seq: number, deadline: number}>} */
     turns: new Map(),
+    /** @type {Map<number, string[]>} what each seat that shows its hand still holds */
+    openHands: new Map(),
+    /** The wild ranks that have been shown. */
+    wilds: "",
+    /** How many cards the farmer may keep and still win. */
+    handicap: 0,
+    /** Whether the viewer may not decline on this turn. */
+    mustCall: false,
     landlord: 0,
     highestBid: 0,
     toBeat: "",
+    toBeatStandsFor: "",
     base: 0,
     multiplier: 1,
     /** @type {Api.Settled | undefined} */
@@ -59,6 +68,8 @@ export function newTable() {
     readyBy: undefined,
     /** @type {Api.Options} */
     options: {},
+    /** @type {Api.BotLevel | undefined} the level asked for, if another plays in its place */
+    askedBotLevel: undefined,
     /** @type {Api.Phase} */
     phase: "PHASE_WAITING",
     commitment: "",
@@ -101,7 +112,17 @@ export function readyDeadline(table, seat) {
  * The cards that the viewer neither holds nor has seen played.
  * @param {Table} table
  */
-export const unseenCards = (table) => without(DECK, [...table.hand, ...table.played]);
+export const unseenCards = (table) => without(setupOf(table.options).deck, [...table.hand, ...table.played]);
+
+/** @param {Table} table */
+export const freeSeats = (table) => setupOf(table.options).seatCount - table.occupants.length;
+
+/**
+ * Whether the viewer is the landlord before the first lead, and could still show their hand.
+ * @param {Table} table
+ */
+export const mayOpenWithLead = ({ options, seat, landlord, played, openHands }) =>
+  Boolean(options.openHands) && seat === landlord && played.length === 0 && !openHands.has(seat);
 
 /**
  * Takes the server's word for the room.
@@ -110,9 +131,9 @@ export const unseenCards = (table) => without(DECK, [...table.hand, ...table.pla
  */
 export function applyRoom(table, room) {
   const { ranked = false, options = {}, phase, commitment = "", seats = [], turns = [] } = room;
-  const { hostSeat = 0, readySeconds = 0, readyBy } = room;
+  const { hostSeat = 0, readySeconds = 0, readyBy, askedBotLevel } = room;
   Object.assign(table, { ranked, options, phase, commitment, occupants: seats, public: Boolean(room.public) });
-  Object.assign(table, { hostSeat, readySeconds, readyBy });
+  Object.assign(table, { hostSeat, readySeconds, readyBy, askedBotLevel });
   table.turns = new Map(
     turns.map((open) => [open.seat, { seq: Number(open.turn), deadline: Date.parse(open.deadline) }]),
   );
@@ -128,7 +149,7 @@ function updateOccupant(table, seat, change) {
 }
 
 /**
- * A table is ranked only while its three people stay together.
+ * A table is ranked only while its people stay together.
  * @param {Table} table
  * @param {(occupant: Api.Occupant) => boolean} goes
  */
@@ -141,17 +162,20 @@ function vacate(table, goes) {
  * @param {Table} table
  * @param {number} seat
  * @param {Api.Action | undefined} action
- * @param {string} [kind]
+ * @param {Shown} [verdict] what the server said of it
  */
-function applyMove(table, seat, action, kind) {
+function applyMove(table, seat, action, verdict) {
   const cards = parseCards(action?.play);
   // A fresh lead sweeps away what is left of the last trick.
   if (cards.length > 0 && !table.toBeat) table.shown.clear();
-  table.shown.set(seat, { action, kind, called: table.highestBid > 0 });
+  table.shown.set(seat, { ...verdict, action, called: table.highestBid > 0 });
+  if (action?.rob && table.highestBid > 0 && table.options.variant === "VARIANT_TWO_PLAYER") table.handicap++;
   table.highestBid = Math.max(table.highestBid, action?.bid ?? Number(action?.rob ?? false));
   table.played.push(...cards);
-  table.hand = without(table.hand, cards);
-  if (cards.length > 0) table.toBeat = cards.join(" ");
+  if (seat === table.seat) table.hand = without(table.hand, cards);
+  const open = table.openHands.get(seat);
+  if (open) table.openHands.set(seat, without(open, cards));
+  if (cards.length > 0) Object.assign(table, { toBeat: cards.join(" "), toBeatStandsFor: action?.standsFor ?? "" });
 }
 
 /**
@@ -170,7 +194,9 @@ const HANDLERS = {
     Object.assign(table, newDeal(), { dealtAt: table.seq });
     applyRoom(table, room);
     if (!isRunning(table)) {
-      table.result = room.lastResult;
+      const { wilds = "", base = 0, multiplier = 1, landlord = 0, scores = [] } = room.lastResult ?? {};
+      Object.assign(table, { result: room.lastResult, wilds, landlord, base: Number(base) });
+      Object.assign(table, { multiplier: Number(multiplier), doubles: scores.map(({ doubling = 1 }) => doubling) });
       return;
     }
     for (const { seat, action } of view.moves ?? []) {
@@ -183,6 +209,9 @@ const HANDLERS = {
     const { hand, kitty, landlord = 0, cardsLeft = [], toBeat = "", base = 0, multiplier = 1 } = view;
     Object.assign(table, { landlord, cardsLeft, toBeat, hand: parseCards(hand), kitty: parseCards(kitty) });
     Object.assign(table, { base: Number(base), multiplier: Number(multiplier) });
+    const { wilds = "", toBeatStandsFor = "", handicap = 0, mustCall = false, openHands = [] } = view;
+    Object.assign(table, { wilds, toBeatStandsFor, handicap, mustCall });
+    table.openHands = new Map(openHands.map((open) => [open.seat, parseCards(open.hand)]));
   },
   committed(table, { commitment }) {
     table.commitment = commitment;
@@ -195,16 +224,23 @@ const HANDLERS = {
     if (midGame) updateOccupant(table, seat, { left: true });
     else vacate(table, (occupant) => occupant.seat === seat);
   },
-  readyChanged: (table, { seat, ready }) => updateOccupant(table, seat, { ready }),
+  readyChanged: (table, { seat, ready, open }) => updateOccupant(table, seat, { ready, open }),
   trusteeChanged: (table, { seat, trustee }) => updateOccupant(table, seat, { trustee }),
   presenceChanged: (table, { seat, offline }) => updateOccupant(table, seat, { offline }),
   dealt(table, { hand, cardsEach }) {
     Object.assign(table, newDeal(), { dealtAt: table.seq, phase: "PHASE_BIDDING", hand: parseCards(hand) });
     table.readyBy = undefined;
-    table.cardsLeft = SEATS.map(() => cardsEach);
+    table.cardsLeft = seatsOf(table.options).map(() => cardsEach);
   },
-  turnStarted(table, { seat, phase, hand, deadline, toBeat = "" }) {
-    Object.assign(table, { phase, toBeat });
+  wildsDrawn(table, { wilds }) {
+    table.wilds = wilds;
+  },
+  handOpened(table, { seat, hand, multiplier }) {
+    table.openHands.set(seat, parseCards(hand));
+    table.multiplier = Number(multiplier);
+  },
+  turnStarted(table, { seat, phase, hand, deadline, toBeat = "", toBeatStandsFor = "", mustCall = false }) {
+    Object.assign(table, { phase, toBeat, toBeatStandsFor, mustCall });
     if (hand) table.hand = parseCards(hand);
     table.turns.set(seat, { seq: table.seq, deadline: Date.parse(deadline) });
     table.shown.delete(seat);
@@ -213,35 +249,34 @@ const HANDLERS = {
     Object.assign(table.turns.get(seat) ?? {}, { deadline: Date.parse(deadline) });
   },
   acted(table, { seat, action, cardsLeft = 0, combination, multiplier }) {
-    applyMove(
-      table,
-      seat,
-      table.phase === "PHASE_DOUBLING" && !action?.doubling ? undefined : action,
-      combination?.kind,
-    );
+    const secret = table.phase === "PHASE_DOUBLING" && !action?.doubling;
+    const factor = Number(multiplier ?? table.multiplier) / table.multiplier;
+    applyMove(table, seat, secret ? undefined : action, { combination, factor });
     table.turns.delete(seat);
     table.cardsLeft[seat - 1] = cardsLeft;
     table.multiplier = Number(multiplier ?? table.multiplier);
     if (!table.landlord) table.base = table.highestBid * (table.options.stake ?? 1);
   },
-  landlordChosen(table, { seat, kitty, base, multiplier }) {
-    Object.assign(table, { landlord: seat, kitty: parseCards(kitty), base: Number(base) });
+  landlordChosen(table, { seat, kitty, base, multiplier, handicap = 0 }) {
+    Object.assign(table, { handicap, landlord: seat, kitty: parseCards(kitty), base: Number(base) });
     table.multiplier = Number(multiplier);
     table.cardsLeft[seat - 1] += table.kitty.length;
     if (seat === table.seat) table.hand.push(...table.kitty);
+    table.openHands.get(seat)?.push(...table.kitty);
     table.shown.clear();
   },
   doubled(table, { doubles }) {
     table.doubles = doubles;
-    table.shown = new Map(SEATS.map((seat) => [seat, { action: { doubling: doubles[seat - 1] } }]));
+    table.shown = new Map(doubles.map((doubling, place) => [place + 1, { action: { doubling } }]));
   },
   settled(table, result) {
     Object.assign(table, { result, phase: "PHASE_WAITING", multiplier: Number(result.multiplier) });
     table.turns.clear();
+    table.openHands.clear();
     table.hand = parseCards(result.hands?.[table.seat - 1]);
     vacate(table, (occupant) => Boolean(occupant.left));
     for (const occupant of table.occupants) {
-      occupant.ready = occupant.player.bot;
+      Object.assign(occupant, { ready: occupant.player.bot, open: false });
       occupant.total = String(Number(occupant.total ?? 0) + Number(result.scores[occupant.seat - 1].delta ?? 0));
     }
   },

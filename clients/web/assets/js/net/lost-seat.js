@@ -1,3 +1,5 @@
+import { RULES_VERSION } from "../game/variants.js";
+
 /**
  * Finds the event that cost a player their seat while they were away, by watching the table from their last event.
  * @param {import("../../sdk/typescript/src/index.js").Client} client
@@ -6,7 +8,7 @@
 export async function findDeparture(client, { code, seq, seat }) {
   /** @type {import("../../sdk/typescript/src/v1.js").Left | undefined} */
   let departure;
-  const watching = client.join({ code, watch: true, afterSeq: seq });
+  const watching = client.join({ code, watch: true, afterSeq: seq, rulesVersion: RULES_VERSION });
   const stopIfDone = () => (departure || watching.online) && watching.close();
   watching.on("joined", stopIfDone);
   watching.on("event", ({ left }) => {

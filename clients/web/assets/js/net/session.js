@@ -1,4 +1,5 @@
 import { applyEvent, applyRoom, mayRunReadyClock, newTable, occupantOf } from "../game/table.js";
+import { RULES_VERSION } from "../game/variants.js";
 import { forgetPromisesAfter, freshEntropy, witnessReady, witnessResult } from "../game/witness.js";
 import { t } from "../text/index.js";
 import { shelveIdentity, tokenOfPresentPlayer } from "./identity.js";
@@ -79,13 +80,16 @@ export class Session {
     return (await this.#request({ hint: {} })).hint?.actions ?? [];
   }
 
-  /** Entropy is drawn only after the server's commitment has been seen, or it would prove nothing. */
-  async ready() {
+  /**
+   * Entropy is drawn only after the server's commitment has been seen, or it would prove nothing.
+   * @param {boolean} [open] whether to play the game with an open hand
+   */
+  async ready(open) {
     const { id: tableId, commitment, seat, seq } = this.table;
     if (this.#offer.commitment !== commitment) this.#offer = { commitment, entropy: freshEntropy() };
     const offer = this.#offer;
     if (occupantOf(this.table, seat)?.trustee) await this.setTrustee(false);
-    await this.#request({ ready: true, entropy: offer.entropy });
+    await this.#request({ ready: true, entropy: offer.entropy, open });
     witnessReady({ ...offer, tableId, seq, playerId: this.#playerId });
   }
 
@@ -131,7 +135,7 @@ export class Session {
 
   /** @param {Api.Join} target */
   #join(target) {
-    const stream = this.#client.join(target);
+    const stream = this.#client.join({ ...target, rulesVersion: RULES_VERSION });
     stream.on("joined", (joined) => this.#arrive(/** @type {Api.Joined} */ (joined)));
     stream.on("event", (event) => this.#receive(/** @type {Api.Event} */ (event)));
     stream.on("interrupted", () => (this.#leaving ? this.close() : this.#announce({})));
@@ -178,6 +182,8 @@ export class Session {
     const { table } = this;
     this.#playerId = joined.player.id ?? "";
     Object.assign(table, { seat: joined.seat ?? 0, code: joined.table.code, id: joined.table.tableId });
+    // The events to be replayed depend on the rules.
+    table.options = joined.table.options ?? {};
     // The server was restored from a backup, and a snapshot follows.
     if (Number(joined.seq) < table.seq) {
       forgetPromisesAfter(table.id, Number(joined.seq));

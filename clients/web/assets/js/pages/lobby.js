@@ -1,5 +1,5 @@
 import { parseAddress } from "../address.js";
-import { SEATS } from "../game/table.js";
+import { ROOMS, RULES_VERSION, setupOf, variantOf } from "../game/variants.js";
 import { becomeGuest, identity } from "../net/identity.js";
 import { call } from "../net/rpc.js";
 import { recall, remember } from "../storage.js";
@@ -7,7 +7,8 @@ import { enter, quickMatch } from "../table/enter.js";
 import { describeRules, t } from "../text/index.js";
 import { nameInput } from "../ui/account.js";
 import { cardFace } from "../ui/cards.js";
-import { h, patch } from "../ui/dom.js";
+import { fill, h, patch } from "../ui/dom.js";
+import { openHelp } from "../ui/help.js";
 import { icon } from "../ui/icons.js";
 import { avatar, playerName } from "../ui/people.js";
 import { attempt, button, field, segmented } from "../ui/widgets.js";
@@ -24,7 +25,7 @@ const TABLES_A_PAGE = 12;
  * @param {Enter} go
  */
 function tableRow({ code, seats = [], options, phase }, go) {
-  const free = SEATS.length - seats.length;
+  const free = setupOf(options).seatCount - seats.length;
   const faces = [
     seats.map(({ player }) => avatar(player)),
     Array.from({ length: free }, () => h("span", { class: "avatar vacant" })),
@@ -59,7 +60,7 @@ function openTables(go, signal) {
   /** The token of each page on the way to the one on show. */
   const trail = [""];
   const refresh = async () => {
-    const request = { pageSize: TABLES_A_PAGE, pageToken: trail.at(-1) };
+    const request = { pageSize: TABLES_A_PAGE, pageToken: trail.at(-1), rulesVersion: RULES_VERSION };
     const { tables = [], nextPageToken } = await call("MatchService/ListTables", request);
     const facts = tables.map(({ code, seats, phase }) => [
       code,
@@ -115,7 +116,7 @@ function codeForm(go) {
 /**
  * @param {import("../ui/icons.js").IconName} symbol
  * @param {string} title
- * @param {string} note
+ * @param {string | HTMLElement} note
  * @param {() => unknown} action
  * @param {HTMLElement} extra
  */
@@ -123,6 +124,15 @@ function mode(symbol, title, note, action, extra) {
   const label = [icon(symbol), h("strong", {}, title), h("span", {}, note)];
   return h("div", { class: `mode ${symbol}` }, button(label, action, { class: "mode-button" }), extra);
 }
+
+/** @returns {import("../game/variants.js").Room} */
+function chosenRoom() {
+  const room = recall("room", /** @type {const} */ ("classic"));
+  return Object.hasOwn(ROOMS, room) ? room : "classic";
+}
+
+/** @returns {Api.Options} */
+const roomOptions = () => ROOMS[chosenRoom()];
 
 /** @param {AbortSignal} signal */
 export function lobbyPage(signal) {
@@ -134,8 +144,26 @@ export function lobbyPage(signal) {
 
   const level = () => recall("botLevel", /** @type {Api.BotLevel} */ ("BOT_LEVEL_NORMAL"));
   const levels = segmented(t.botLevel, t.levels, level(), (chosen) => remember("botLevel", chosen));
-  const playBots = () => go({ create: { bots: 2, options: { botLevel: level() } } });
+  const playBots = () => {
+    const options = { ...roomOptions(), botLevel: level() };
+    return go({ create: { bots: setupOf(options).seatCount - 1, options } });
+  };
+  const findPlayers = () => introduce().then(() => quickMatch(variantOf(roomOptions())));
   const rankings = h("a", { class: "mode-link", href: "#/leaderboard/ranked" }, icon("trophy"), t.rankedBoard);
+
+  const roomNote = h("span", {});
+  const queueNote = h("span", {});
+  const showRoom = () => {
+    const variant = variantOf(roomOptions());
+    fill(roomNote, t.roomNotes[chosenRoom()]);
+    fill(queueNote, t.quickMatchOf(t.variants[variant]));
+  };
+  const rooms = segmented(t.room, t.rooms, chosenRoom(), (room) => {
+    remember("room", room);
+    showRoom();
+  });
+  const roomRules = button(t.roomRules, () => openHelp(variantOf(roomOptions())), { class: "room-rules" });
+  showRoom();
 
   const fan = ["R", "B", "2♠", "A♥", "K♣"].map((card, place) => cardFace(card, "span", { "--offset": place - 2 }));
   const greeting = player
@@ -155,12 +183,13 @@ export function lobbyPage(signal) {
       h("div", { class: "hero-fan", "aria-hidden": "true" }, fan),
       h("div", {}, h("h1", {}, t.title), h("p", { class: "tagline" }, t.tagline), greeting),
     ),
+    h("section", { class: "rooms" }, rooms, h("p", {}, roomNote, " ", roomRules)),
     h(
       "section",
       { class: "modes" },
       mode("bot", t.playBots, t.playBotsNote, playBots, levels),
-      mode("bolt", t.quickMatch, t.quickMatchNote, () => introduce().then(quickMatch), rankings),
-      mode("friends", t.makeTable, t.makeTableNote, () => openNewTable(go), codeForm(go)),
+      mode("bolt", t.quickMatch, queueNote, findPlayers, rankings),
+      mode("friends", t.makeTable, t.makeTableNote, () => openNewTable(chosenRoom(), go), codeForm(go)),
     ),
     openTables(go, signal),
   );

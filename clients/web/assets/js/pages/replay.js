@@ -1,8 +1,9 @@
 import { highFirst, parseCards, pick } from "../game/cards.js";
 import { stepsOf } from "../game/steps.js";
+import { identity } from "../net/identity.js";
 import { Code, call, refusedWith } from "../net/rpc.js";
 import { dateTime, describeRules, t } from "../text/index.js";
-import { actionText, actionView, cardRow } from "../ui/cards.js";
+import { actionText, actionView, cardRow, wildRanks } from "../ui/cards.js";
 import { fill, h, onShortcut } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatar, nameOf, playerLink, playerName, roleOf } from "../ui/people.js";
@@ -53,7 +54,7 @@ class Replay {
     const { result, options } = game;
     this.element = h(
       "div",
-      { class: "replay" },
+      { class: "replay", "data-seats": result.scores.length },
       h(
         "header",
         {},
@@ -85,17 +86,44 @@ class Replay {
       const { moves = [] } = await call("BotService/ReviewGame", { game: this.#game });
       this.#reviews = new Map(moves.map((review) => [review.index ?? 0, review]));
     } catch (error) {
+      const unknownGame = refusedWith(error, Code.invalid_argument, Code.failed_precondition, Code.unimplemented);
+      if (unknownGame && this.#game.version > 1) {
+        return fill(this.#reviewStatus, h("p", { class: "muted small" }, t.reviewNotLearnt));
+      }
       const closed = refusedWith(error, Code.permission_denied, Code.unimplemented, Code.unauthenticated);
       const note = h("p", { class: "muted small" }, closed ? t.reviewClosed : t.reviewFailed);
       return fill(this.#reviewStatus, note, !closed && button(t.retry, () => this.#review()));
     }
-    const costly = this.#steps.flatMap(({ index }, at) => (this.#reviews.get(index)?.costly ? [at] : []));
+    const costly = this.#steps.flatMap((step, at) => (this.#isMistake(step) ? [at] : []));
+    const own = this.#ownSeat ? this.#steps.filter((step) => this.#isJudged(step)) : [];
+    const agreed = own.filter((step) => !this.#objection(step)).length;
     const jump = () => this.#seek(costly.find((at) => at > this.#at) ?? costly[0]);
     fill(
       this.#reviewStatus,
+      own.length > 0 && h("p", { class: "small" }, t.reviewSummary(agreed, own.length)),
       costly.length > 0 ? button(t.nextCostly(costly.length), jump) : h("p", { class: "muted small" }, t.noCostly),
     );
     this.#listMoves();
+  }
+
+  /** The viewer's seat in this game, if they played in it. */
+  get #ownSeat() {
+    const id = identity()?.player.id;
+    return this.#game.result.scores.find(({ playerId }) => id && playerId === id)?.seat;
+  }
+
+  /**
+   * Only what a person chose is held against them, and a player of the game is shown their own moves.
+   * @param {Step} step
+   */
+  #isJudged({ move, index }) {
+    if (!move || !this.#reviews.has(index) || this.#player(move.seat).bot) return false;
+    return (move.by ?? "ACTOR_PLAYER") === "ACTOR_PLAYER" && (this.#ownSeat ?? move.seat) === move.seat;
+  }
+
+  /** @param {Step} step */
+  #isMistake(step) {
+    return this.#isJudged(step) && Boolean(this.#objection(step)?.costly);
   }
 
   /** @param {number} seat */
@@ -104,14 +132,16 @@ class Replay {
   }
 
   /** @param {Step} step */
-  #headline({ move, shown, landlord, deal }) {
+  #headline({ move, shown, landlord, deal, wilds }) {
     if (move) {
       const player = this.#player(move.seat);
       const standIn = move.by === "ACTOR_CLOCK" ? t.timedOut : move.by === "ACTOR_BOT" && !player.bot && t.onTrustee;
       const action = h("b", {}, actionText(shown.get(move.seat) ?? {}));
-      return [playerName(player), action, standIn && h("span", { class: "tag" }, standIn)];
+      const opened = move.action.open && h("span", { class: "tag gold" }, t.openHand);
+      return [playerName(player), action, opened, standIn && h("span", { class: "tag" }, standIn)];
     }
-    return [h("i", {}, landlord ? t.isLandlord(nameOf(this.#player(landlord))) : deal > 1 ? t.redeal : t.dealt)];
+    const news = landlord ? t.isLandlord(nameOf(this.#player(landlord))) : deal > 1 ? t.redeal : t.dealt;
+    return [h("i", {}, news), wilds && h("span", { class: "tag gold" }, t.wildsAre(wildRanks(wilds)))];
   }
 
   /**
@@ -125,14 +155,10 @@ class Replay {
 
   #listMoves() {
     const items = this.#steps.map((step, at) => {
-      const review = this.#objection(step);
+      const costly = this.#isMistake(step);
       const mark =
-        review &&
-        h(
-          "span",
-          { class: review.costly ? "tag costly" : "differs", title: t.expertDiffers },
-          review.costly ? t.costly : "≠",
-        );
+        this.#objection(step) &&
+        h("span", { class: costly ? "tag costly" : "differs", title: t.expertDiffers }, costly ? t.costly : "≠");
       return h(
         "li",
         {},
@@ -169,6 +195,8 @@ class Replay {
     const rows = step.hands.map((hand, place) => {
       const seat = place + 1;
       const shown = step.shown.get(seat);
+      const { openFactor } = this.#game.result.scores[place];
+      const keeps = step.landlord && seat !== step.landlord && this.#game.result.handicap;
       return h(
         "div",
         { class: step.move?.seat === seat ? "replay-seat active" : "replay-seat" },
@@ -177,9 +205,11 @@ class Replay {
           { class: "who" },
           avatar(this.#player(seat), roleOf(seat, step.landlord)),
           playerLink(this.#player(seat)),
+          openFactor ? h("span", { class: "tag gold" }, `${t.openHand} ×${openFactor}`) : undefined,
+          keeps ? h("span", { class: "tag gold" }, t.keeps(keeps)) : undefined,
         ),
-        h("div", { class: "held" }, hand.length > 0 && cardRow(highFirst(hand))),
-        h("div", { class: "shown" }, shown && actionView(shown)),
+        h("div", { class: "held" }, hand.length > 0 && cardRow(highFirst(hand, step.wilds), step.wilds)),
+        h("div", { class: "shown" }, shown && actionView(shown, step.wilds)),
       );
     });
     fill(this.#board, rows);
@@ -197,14 +227,20 @@ class Replay {
     if (review) {
       const cost =
         (review.cost ?? 0) >= 0.05 &&
-        h("span", { class: review.costly ? "tag costly" : "tag" }, t.cost((review.cost ?? 0).toFixed(1)));
+        h("span", { class: this.#isMistake(step) ? "tag costly" : "tag" }, t.cost((review.cost ?? 0).toFixed(1)));
       const before = [...step.hands[review.seat - 1], ...parseCards(step.move?.action.play)];
       const play = pick(before, parseCards(review.best.play)).join(" ");
-      return h("p", { class: "remark" }, t.expertWould, actionView({ action: { play } }), cost);
+      return h(
+        "p",
+        { class: "remark" },
+        t.expertWould,
+        actionView({ action: { ...review.best, play } }, step.wilds),
+        cost,
+      );
     }
     if (this.#reviews.has(step.index)) return h("p", { class: "remark holds" }, icon("check"), t.expertAgrees);
     const showKitty = step.kitty.length > 0 && !step.move?.action.play;
-    return showKitty && h("p", { class: "remark" }, t.kitty, cardRow(highFirst(step.kitty)));
+    return showKitty && h("p", { class: "remark" }, t.kitty, cardRow(highFirst(step.kitty, step.wilds), step.wilds));
   }
 }
 

@@ -1,4 +1,4 @@
-import { t } from "../text/index.js";
+import { inOwnLanguage, t } from "../text/index.js";
 import { h, patch } from "../ui/dom.js";
 import { attempt, button, iconButton } from "../ui/widgets.js";
 
@@ -41,7 +41,7 @@ export class Chat {
               "p",
               { class: line.seat === seat && "own" },
               h("bdi", { class: "name" }, line.name),
-              h("bdi", {}, line.text),
+              h("bdi", {}, inOwnLanguage(line.text)),
             )
           : h("p", {}, h("span", { class: "tag gold" }, t.announcement), " ", h("bdi", {}, line.text)),
       );

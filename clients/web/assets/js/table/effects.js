@@ -2,8 +2,8 @@
 
 import { parseCards } from "../game/cards.js";
 import { occupantOf } from "../game/table.js";
-import { t } from "../text/index.js";
-import { actionText } from "../ui/cards.js";
+import { describeCombination, t } from "../text/index.js";
+import { actionText, wildRanks } from "../ui/cards.js";
 import { h } from "../ui/dom.js";
 import { nameOf } from "../ui/people.js";
 import { hasWon, winners } from "../ui/result.js";
@@ -14,7 +14,7 @@ const SPARKS = 16;
 const LINES_KEPT = 6;
 
 /** @type {Record<string, string>} */
-const MOMENTS = { KIND_BOMB: "bomb", KIND_ROCKET: "rocket" };
+const MOMENTS = { KIND_BOMB: "bomb", KIND_CHAINED_BOMB: "bomb", KIND_ROCKET: "rocket" };
 
 export class Effects {
   #moments = h("div", { class: "moments", "aria-hidden": "true" });
@@ -25,24 +25,33 @@ export class Effects {
    * @param {import("../game/table.js").Table} table
    * @param {Api.Event} event
    */
-  react(table, { dealt, turnStarted, acted, landlordChosen, settled }) {
+  react(table, { dealt, turnStarted, acted, landlordChosen, wildsDrawn, handOpened, settled }) {
     /** @param {number} seat */
     const nameAt = (seat) => nameOf(occupantOf(table, seat)?.player ?? { name: t.seat(seat) });
     if (dealt && dealt.number > 1) this.#show("news", t.redeal);
-    if (landlordChosen) {
-      this.#show(
-        "news",
-        landlordChosen.seat === table.seat ? t.youAreLandlord : t.isLandlord(nameAt(landlordChosen.seat)),
-      );
+    if (landlordChosen || wildsDrawn) {
+      // The last wild rank follows the landlord at once, so the two share a line.
+      const { landlord, seat, wilds, handicap } = table;
+      const news = [
+        landlord && (landlord === seat ? t.youAreLandlord : t.isLandlord(nameAt(landlord))),
+        wildsDrawn && t.wildsAre(wildRanks(wilds)),
+        handicap && t.handicapIs(handicap),
+      ];
+      this.#show("news", news.filter(Boolean).join(" · "));
     }
+    if (handOpened) this.#show("news", `${t.opensHand(nameAt(handOpened.seat))} ×${handOpened.factor}`);
     if (turnStarted?.seat === table.seat && !occupantOf(table, table.seat)?.trustee) {
       playSound("turn");
       this.#narrate(t.yourTurn);
     }
     if (acted) {
       const kind = acted.combination?.kind ?? "";
-      this.#narrate(`${nameAt(acted.seat)}: ${actionText(table.shown.get(acted.seat) ?? {})}`);
-      if (MOMENTS[kind]) this.#show(MOMENTS[kind], `${t.kinds[kind]} ×2`);
+      const shown = table.shown.get(acted.seat) ?? {};
+      this.#narrate(`${nameAt(acted.seat)}: ${actionText(shown)}`);
+      if (acted.combination && MOMENTS[kind]) {
+        const factor = shown.factor === 1 ? "" : ` ×${shown.factor}`;
+        this.#show(MOMENTS[kind], describeCombination(acted.combination) + factor);
+      }
       if (parseCards(acted.action?.play).length > 0) playSound(MOMENTS[kind] ? "bomb" : "card");
     }
     if (settled) {

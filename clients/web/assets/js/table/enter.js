@@ -1,14 +1,14 @@
 // The ways to a table, and the questions that can come up on the way.
 
-import { isRunning } from "../game/table.js";
+import { freeSeats, isRunning } from "../game/table.js";
 import { identity } from "../net/identity.js";
 import { call, Refused, refusedWith } from "../net/rpc.js";
 import { currentSession, Session } from "../net/session.js";
-import { t } from "../text/index.js";
+import { describeLevel, t } from "../text/index.js";
 import { askForName } from "../ui/account.js";
 import { cardBack } from "../ui/cards.js";
 import { fill, h } from "../ui/dom.js";
-import { ask, button, openDialog } from "../ui/widgets.js";
+import { ask, button, openDialog, toast } from "../ui/widgets.js";
 
 /** @param {Session} session */
 export const tableRoute = ({ table }) => `#/${table.seat ? "table" : "watch"}/${table.code}`;
@@ -71,17 +71,22 @@ async function leaveAndJoin(tableId, target, signal) {
 export async function enter(target, signal) {
   const session = await join(target, signal);
   location.hash = tableRoute(session);
-  const eager = session.target.quickMatch || session.target.create?.bots === 2;
-  if (eager && !isRunning(session.table) && session.table.occupants.length === 3) await session.ready();
+  const { table } = session;
+  // With open hands, how to get ready is the player's choice.
+  const eager = (session.target.quickMatch || session.target.create) && !table.options.openHands;
+  if (!eager || isRunning(table) || freeSeats(table) > 0) return;
+  if (table.askedBotLevel && session.target.create) toast(describeLevel(table));
+  await session.ready();
 }
 
-export async function quickMatch() {
+/** @param {Api.Variant} variant */
+export async function quickMatch(variant) {
   const search = new AbortController();
   const waited = h("p", { class: "waited", role: "timer" }, t.seconds(0));
   const started = Date.now();
   const timer = setInterval(() => fill(waited, t.seconds(Math.round((Date.now() - started) / 1000))), 1000);
   const dialog = openDialog(
-    t.searching,
+    `${t.searching} · ${t.variants[variant]}`,
     h("div", { class: "shuffling" }, cardBack(), cardBack(), cardBack()),
     waited,
     h("p", { class: "muted" }, t.searchingNote),
@@ -99,7 +104,7 @@ export async function quickMatch() {
   };
   dialog.addEventListener("close", cancel);
   try {
-    await enter({ quickMatch: {} }, search.signal);
+    await enter({ quickMatch: { variant } }, search.signal);
   } finally {
     dialog.removeEventListener("close", cancel);
     clearInterval(timer);

@@ -1,37 +1,53 @@
-import { highFirst, ofRank } from "../game/cards.js";
+import { highFirst, ofRank, pick } from "../game/cards.js";
 import { t } from "../text/index.js";
-import { cardFace, cardName } from "../ui/cards.js";
+import { cardFace, cardName, wildMark } from "../ui/cards.js";
 import { h } from "../ui/dom.js";
 
-/** An upright phone holds a larger hand in two rows. */
-const CARDS_IN_ONE_ROW = 10;
+/** Follows the second of two equal cards, so that each card of a hand has a key of its own. */
+const TWIN = "'";
+
+/** @param {string} key */
+const cardOf = (key) => key.replace(TWIN, "");
 
 /**
- * Splits near the middle, and keeps a rank together where both rows have room.
+ * Where each card lies when the hand is split into rows. They are of about one length, and keep a rank together where
+ * there is room. The lowest row is 0, and an offset counts from a row's middle.
  * @param {string[]} cards
+ * @param {number} room the most cards in a row
+ * @returns {{row: number, offset: number}[]}
  */
-function upperRowLength(cards) {
-  if (cards.length <= CARDS_IN_ONE_ROW) return 0;
-  const half = Math.ceil(cards.length / 2);
-  const clean = (/** @type {number} */ at) =>
-    Math.max(at, cards.length - at) <= CARDS_IN_ONE_ROW && cards[at - 1][0] !== cards[at][0];
-  return [half, half - 1, half + 1, half - 2].find(clean) ?? half;
+function inRows(cards, room) {
+  if (cards.length === 0) return [];
+  const below = Math.ceil(cards.length / room) - 1;
+  const even = Math.ceil(cards.length / (below + 1));
+  /** @param {number} at */
+  const clean = (at) => at <= room && cards.length - at <= below * room && cards[at - 1][0] !== cards[at]?.[0];
+  const length = [even, even - 1, even + 1, even - 2].find(clean) ?? even;
+  const top = Array.from({ length }, (_, place) => ({ row: below, offset: place - (length - 1) / 2 }));
+  return [...top, ...inRows(cards.slice(length), room)];
 }
 
 /** The player's fan of cards, and which of them are selected. */
 export class Hand {
   element = h("div", { class: "hand", role: "group", "aria-label": t.yourHand });
-  /** @type {Map<string, HTMLElement>} from left to right */
+  /** @type {Map<string, HTMLElement>} by key, from left to right */
   #faces = new Map();
   /** @type {Set<string>} */
   #selected = new Set();
   /** @type {{from: number, to: number} | undefined} the places that a drag covers */
   #drag;
   #dealtAt = 0;
+  #wilds = "";
+  #room;
   #onSelect;
 
-  /** @param {() => void} onSelect */
-  constructor(onSelect) {
+  /**
+   * @param {number} largest the most cards that it can come to hold
+   * @param {() => void} onSelect
+   */
+  constructor(largest, onSelect) {
+    // How many cards a row takes on a phone. The style sheet picks the layout.
+    this.#room = { upright: largest > 20 ? 12 : 10, sideways: 20 };
     this.#onSelect = onSelect;
     this.element.addEventListener("pointerdown", (event) => this.#startDrag(event));
     this.element.addEventListener("pointermove", (event) => this.#extendDrag(event));
@@ -39,23 +55,24 @@ export class Hand {
     this.element.addEventListener("pointercancel", () => this.#endDrag(false));
   }
 
-  get cards() {
+  get #keys() {
     return [...this.#faces.keys()];
   }
 
   get selection() {
-    return this.cards.filter((card) => this.#selected.has(card));
+    return this.#keys.filter((key) => this.#selected.has(key)).map(cardOf);
   }
 
   /**
    * Cards that stay keep their element, so that they slide into place and stay selected.
    * @param {string[]} held
+   * @param {string} wilds
    * @param {number} dealtAt tells one deal from the next
    * @param {boolean} animate whether new cards fly in
    */
-  show(held, dealtAt, animate) {
-    const cards = highFirst(held);
-    if (dealtAt === this.#dealtAt && cards.join() === this.cards.join()) return;
+  show(held, wilds, dealtAt, animate) {
+    const cards = highFirst(held, wilds).map((card, place, all) => (card === all[place - 1] ? card + TWIN : card));
+    if (dealtAt === this.#dealtAt && wilds === this.#wilds && cards.join() === this.#keys.join()) return;
     const focused = this.element.contains(document.activeElement);
     for (const [card, face] of this.#faces) {
       if (dealtAt === this.#dealtAt && cards.includes(card)) continue;
@@ -65,6 +82,7 @@ export class Hand {
     }
     const entrance = !animate ? undefined : this.#faces.size > 0 ? "kitty" : "deal";
     this.#dealtAt = dealtAt;
+    this.#wilds = wilds;
     this.#drag = undefined;
     this.#faces = new Map(cards.map((card) => [card, this.#faces.get(card) ?? this.#newFace(card, entrance)]));
     this.#arrange();
@@ -72,9 +90,14 @@ export class Hand {
     if (focused) this.focus();
   }
 
-  /** @param {string[]} cards */
+  /** @param {string[]} cards with or without suits */
   select(cards) {
-    this.#selected = new Set(cards);
+    this.#selectKeys(pick(this.#keys, cards));
+  }
+
+  /** @param {string[]} keys */
+  #selectKeys(keys) {
+    this.#selected = new Set(keys);
     this.#paint();
     this.#onSelect();
   }
@@ -84,7 +107,7 @@ export class Hand {
    * @param {string} rank
    */
   selectRank(rank) {
-    const cards = ofRank(this.cards, rank);
+    const cards = ofRank(this.#keys, rank);
     const next = cards.find((card) => !this.#selected.has(card));
     this.#toggle(next ? [next] : cards);
     this.focus(next);
@@ -92,7 +115,7 @@ export class Hand {
 
   /** @param {number} step */
   moveFocus(step) {
-    const { cards } = this;
+    const cards = this.#keys;
     const place = this.#placeOf(document.activeElement);
     this.focus(cards.at(place < 0 ? Math.min(step, 0) : (place + step) % cards.length));
   }
@@ -101,7 +124,7 @@ export class Hand {
    * The hand is one stop for the Tab key, and the arrows move within it.
    * @param {string} [card]
    */
-  focus(card = this.selection[0] ?? this.cards[0]) {
+  focus(card = this.#keys.find((key) => this.#selected.has(key)) ?? this.#keys[0]) {
     for (const [other, face] of this.#faces) face.tabIndex = other === card ? 0 : -1;
     this.#faces.get(card)?.focus({ preventScroll: true });
   }
@@ -113,9 +136,8 @@ export class Hand {
   #newFace(card, entrance) {
     // The pointer is handled as a drag, so only a click from the keyboard or a screen reader counts here.
     const onclick = (/** @type {MouseEvent} */ event) => event.detail === 0 && this.#toggle([card]);
-    return cardFace(card, "button", {
+    return cardFace(cardOf(card), "button", {
       type: "button",
-      "aria-label": cardName(card),
       "data-entrance": entrance,
       onclick,
     });
@@ -123,15 +145,22 @@ export class Hand {
 
   #arrange() {
     const faces = [...this.#faces.values()];
-    const upper = upperRowLength(this.cards);
+    const keys = this.#keys;
+    const [upright, sideways] = [inRows(keys, this.#room.upright), inRows(keys, this.#room.sideways)];
     this.element.style.setProperty("--count", String(faces.length));
     faces.forEach((face, place) => {
-      const [first, length] = place < upper ? [0, upper] : [upper, faces.length - upper];
+      const card = cardOf(keys[place]);
+      const mark = wildMark(card, this.#wilds)["data-wild"];
+      if (mark) face.dataset.wild = mark;
+      else delete face.dataset.wild;
+      face.setAttribute("aria-label", cardName(card, this.#wilds));
       const position = {
         place,
         offset: place - (faces.length - 1) / 2,
-        row: Number(place < upper),
-        "row-offset": place - first - (length - 1) / 2,
+        row: upright[place].row,
+        "row-offset": upright[place].offset,
+        "wide-row": sideways[place].row,
+        "wide-row-offset": sideways[place].offset,
       };
       for (const [name, value] of Object.entries(position)) face.style.setProperty(`--${name}`, String(value));
       face.tabIndex = place === 0 ? 0 : -1;
@@ -150,7 +179,7 @@ export class Hand {
 
   /** @param {string[]} cards */
   #toggle(cards) {
-    this.select(this.cards.filter((card) => this.#selected.has(card) !== cards.includes(card)));
+    this.#selectKeys(this.#keys.filter((card) => this.#selected.has(card) !== cards.includes(card)));
   }
 
   /** @param {Element | null} element */
@@ -161,7 +190,7 @@ export class Hand {
   #covered() {
     if (!this.#drag) return [];
     const { from, to } = this.#drag;
-    return this.cards.slice(Math.min(from, to), Math.max(from, to) + 1);
+    return this.#keys.slice(Math.min(from, to), Math.max(from, to) + 1);
   }
 
   /** @param {PointerEvent} event */

@@ -1,7 +1,7 @@
 import { highFirst, parseCards } from "../game/cards.js";
 import { isRunning, occupantOf, readyDeadline } from "../game/table.js";
-import { t } from "../text/index.js";
-import { actionView, cardBack, cardRow } from "../ui/cards.js";
+import { describeCombination, inOwnLanguage, t } from "../text/index.js";
+import { actionView, cardBack, cardRow, handTiles } from "../ui/cards.js";
 import { h, patch } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { avatar, nameOf, playerName, roleOf } from "../ui/people.js";
@@ -17,18 +17,21 @@ const PLAIN_KINDS = ["KIND_SINGLE", "KIND_PAIR", "KIND_TRIPLE"];
 export class SeatView {
   #person = h("div", { class: "person" });
   #bubble = h("div", { class: "bubble-holder", "aria-hidden": "true" });
+  #openHand = h("div", { class: "open-hand" });
   #session;
 
   /**
    * @param {import("../net/session.js").Session} session
    * @param {number} seat
-   * @param {"left" | "right" | "near"} side
+   * @param {"left" | "top" | "right" | "near"} side
    */
   constructor(session, seat, side) {
     this.#session = session;
     this.seat = seat;
     this.element = h("section", { class: `seat ${side}`, "aria-label": t.seat(seat) }, this.#person, this.#bubble);
     this.spot = h("div", { class: `spot ${side}` });
+    /** What lies in front of a seat across the table. */
+    this.place = h("div", { class: `in-front ${side}` }, this.#openHand, side !== "near" && this.spot);
   }
 
   /** @param {boolean} cardsOut whether a game, running or just finished, lies on the table */
@@ -40,7 +43,9 @@ export class SeatView {
     const [cardsLeft, doubling] = running ? [table.cardsLeft[this.seat - 1], table.doubles[this.seat - 1]] : [];
     this.element.classList.toggle("active", table.turns.has(this.seat));
     this.element.classList.toggle("away", Boolean(occupant?.offline || occupant?.left));
-    patch(this.#person, [occupant, role, cardsLeft, doubling, running, table.hostSeat], () =>
+    const open = table.openHands.get(this.seat);
+    patch(this.#openHand, [open, table.wilds], () => open && handTiles(open, table.wilds));
+    patch(this.#person, [occupant, role, cardsLeft, doubling, running, table.hostSeat, !open, table.handicap], () =>
       occupant ? this.#occupied(occupant, role, cardsLeft, doubling) : this.#vacant(),
     );
     this.#drawSpot(cardsOut, Boolean(occupant?.ready));
@@ -48,7 +53,7 @@ export class SeatView {
 
   /** @param {string} text */
   say(text) {
-    const bubble = h("p", { class: "bubble" }, text);
+    const bubble = h("p", { class: "bubble" }, inOwnLanguage(text));
     this.#bubble.replaceChildren(bubble);
     setTimeout(() => bubble.remove(), BUBBLE_MS);
   }
@@ -59,11 +64,12 @@ export class SeatView {
    * @param {number | undefined} cardsLeft
    * @param {number} [doubling]
    */
-  #occupied({ player, total, offline, trustee, left }, role, cardsLeft, doubling = 1) {
+  #occupied({ player, total, offline, trustee, left, open }, role, cardsLeft, doubling = 1) {
     const { table } = this.#session;
     const removable = table.seat > 0 && this.seat !== table.seat && !role && !isRunning(table);
     const isHost = this.seat === table.hostSeat && !isRunning(table);
     const states = left ? [t.hasLeft] : [isHost && t.host, offline && t.offline, trustee && t.onTrustee];
+    const keeps = role === "farmer" ? table.handicap : 0;
     return [
       h(
         "div",
@@ -80,7 +86,7 @@ export class SeatView {
           h(
             "span",
             {
-              class: cardsLeft <= FEW_CARDS ? "cards-left few" : "cards-left",
+              class: cardsLeft - keeps <= FEW_CARDS ? "cards-left few" : "cards-left",
               role: "img",
               "aria-label": t.cardsLeft(cardsLeft),
             },
@@ -88,6 +94,8 @@ export class SeatView {
             h("b", {}, cardsLeft),
           ),
         doubling > 1 && h("span", { class: "tag gold" }, `×${doubling}`),
+        keeps > 0 && h("span", { class: "tag gold keeps" }, t.keeps(keeps)),
+        (open || table.openHands.has(this.seat)) && h("span", { class: "tag gold", title: t.openHand }, t.openMark),
         states.map((state) => state && h("span", { class: "tag" }, state)),
       ),
     ];
@@ -132,14 +140,23 @@ export class SeatView {
     } else if (turn) {
       patch(this.spot, turn, () => !own && clock(turn.deadline));
     } else if (unplayed.length > 0) {
-      patch(this.spot, unplayed, () => h("div", { class: "unplayed" }, cardRow(highFirst(unplayed))));
+      patch(this.spot, unplayed, () =>
+        h("div", { class: "unplayed" }, cardRow(highFirst(unplayed, table.wilds), table.wilds)),
+      );
     } else {
-      const caption = shown?.kind && !PLAIN_KINDS.includes(shown.kind) && t.kinds[shown.kind];
+      const formed = shown?.combination;
+      const caption = formed && !PLAIN_KINDS.includes(formed.kind) && describeCombination(formed);
       patch(
         this.spot,
         shown,
         () =>
-          shown && h("div", { class: "laid" }, actionView(shown), caption && h("span", { class: "caption" }, caption)),
+          shown &&
+          h(
+            "div",
+            { class: "laid" },
+            actionView(shown, table.wilds),
+            caption && h("span", { class: "caption" }, caption),
+          ),
       );
     }
   }

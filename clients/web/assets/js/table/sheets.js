@@ -1,8 +1,10 @@
 // What covers the middle of the table between games: the last result, or the waiting room.
 
-import { occupantOf, SEATS } from "../game/table.js";
-import { describeRules, t } from "../text/index.js";
+import { freeSeats, occupantOf } from "../game/table.js";
+import { variantOf } from "../game/variants.js";
+import { describeLevel, describeRules, t } from "../text/index.js";
 import { h } from "../ui/dom.js";
+import { nameOf } from "../ui/people.js";
 import { hasWon, scoreItems, scoreTable, winners } from "../ui/result.js";
 import { button, iconButton, toast } from "../ui/widgets.js";
 import { enter, quickMatch } from "./enter.js";
@@ -10,21 +12,51 @@ import { enter, quickMatch } from "./enter.js";
 /** @typedef {import("../net/session.js").Session} Session */
 
 /**
+ * Who has asked for another game.
+ * @param {import("../game/table.js").Table} table
+ */
+export function othersReady({ occupants }) {
+  const names = occupants.filter(({ ready, player }) => ready && !player.bot).map(({ player }) => nameOf(player));
+  return names.length > 0 && t.readyForMore(names);
+}
+
+/**
+ * A way back to the queue, at a table that came from it.
+ * @param {Session} session
+ */
+function newOpponents(session) {
+  const { table, target } = session;
+  const findOthers = async () => {
+    await session.leave();
+    await quickMatch(variantOf(table.options));
+  };
+  return table.seat > 0 && (table.ranked || target.quickMatch) && button(t.newOpponents, findOthers);
+}
+
+/**
+ * @param {Session} session
+ * @param {string} label
+ */
+function readyButtons(session, label) {
+  return [
+    session.table.options.openHands && button(t.readyOpen, () => session.ready(true)),
+    button(label, () => session.ready(), { class: "button primary" }),
+  ];
+}
+
+/**
  * @param {Session} session
  * @param {Api.Settled} result
+ * @param {HTMLElement} status a line that the caller keeps up to date
  * @param {() => void} dismiss
  */
-export function resultSheet(session, result, dismiss) {
+export function resultSheet(session, result, status, dismiss) {
   const { table } = session;
   const won = hasWon(result, table.seat);
   /** @param {number} seat */
   const totalOf = (seat) => {
     const occupant = occupantOf(table, seat);
     return occupant?.player.name === result.scores[seat - 1].player.name ? (occupant.total ?? "0") : undefined;
-  };
-  const findOthers = async () => {
-    await session.leave();
-    await quickMatch();
   };
   return h(
     "section",
@@ -35,14 +67,15 @@ export function resultSheet(session, result, dismiss) {
       h("h2", {}, !table.seat ? winners(result) : won ? t.victory : t.defeat),
       table.seat > 0 && h("p", {}, winners(result)),
     ),
-    scoreItems(result),
+    scoreItems(result, table.seat),
     scoreTable(result, table.seat, totalOf),
     h(
       "div",
       { class: "actions" },
+      status,
       h("a", { class: "button", href: `#/replay/${result.gameId}` }, t.replay),
-      table.seat > 0 && table.ranked && button(t.newOpponents, findOthers),
-      table.seat > 0 && button(t.playAgain, () => session.ready(), { class: "button primary" }),
+      newOpponents(session),
+      table.seat > 0 && readyButtons(session, t.playAgain),
     ),
     iconButton("close", t.close, dismiss),
   );
@@ -74,11 +107,9 @@ function invitation(code) {
 /** @param {Session} session */
 export function waitingRoom(session) {
   const { table } = session;
-  const free = SEATS.length - table.occupants.length;
+  const free = freeSeats(table);
   const ready = occupantOf(table, table.seat)?.ready;
-  const readiness = ready
-    ? button(t.notReady, () => session.unready())
-    : button(t.ready, () => session.ready(), { class: "button primary" });
+  const readiness = ready ? button(t.notReady, () => session.unready()) : readyButtons(session, t.ready);
   const sit = free > 0 && button(t.sitDown, () => enter({ code: table.code }), { class: "button primary" });
   return h(
     "section",
@@ -86,7 +117,8 @@ export function waitingRoom(session) {
     h("p", { class: "muted" }, free > 0 ? t.waitingForPlayers(free) : t.waitingForReady),
     h("p", { class: "code", title: t.tableCode }, table.code),
     h("p", { class: "muted small" }, describeRules(table.options)),
+    table.askedBotLevel && h("p", { class: "muted small" }, describeLevel(table)),
     free > 0 && invitation(table.code),
-    h("div", { class: "actions" }, table.seat ? readiness : sit),
+    h("div", { class: "actions" }, newOpponents(session), table.seat ? readiness : sit),
   );
 }

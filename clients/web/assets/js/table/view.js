@@ -1,8 +1,9 @@
-import { highFirst, isJoker, ofRank, RANKS } from "../game/cards.js";
-import { isRunning, occupantOf, readyDeadline, unseenCards } from "../game/table.js";
+import { highFirst, RANKS } from "../game/cards.js";
+import { isRunning, occupantOf, readyDeadline } from "../game/table.js";
+import { setupOf, variantOf } from "../game/variants.js";
 import { recall, remember } from "../storage.js";
 import { describeRules, t } from "../text/index.js";
-import { cardBack, cardRow, rankLabel } from "../ui/cards.js";
+import { cardBack, cardRow } from "../ui/cards.js";
 import { h, patch } from "../ui/dom.js";
 import { openHelp } from "../ui/help.js";
 import { icon } from "../ui/icons.js";
@@ -11,33 +12,28 @@ import { Chat } from "./chat.js";
 import { clock, tickClocks } from "./clock.js";
 import { Controls } from "./controls.js";
 import { Effects } from "./effects.js";
+import { counter, kittyCards, stakes, wildCards } from "./gauges.js";
 import { Hand } from "./hand.js";
 import { SeatView } from "./seat.js";
-import { resultSheet, waitingRoom } from "./sheets.js";
+import { othersReady, resultSheet, waitingRoom } from "./sheets.js";
 import { soundIsOn, toggleSound } from "./sound.js";
 
-/** In order of play, which goes anticlockwise. */
-const SIDES = /** @type {const} */ (["near", "right", "left"]);
+/**
+ * For each number of seats, in order of play, which goes anticlockwise.
+ * @type {Record<number, ("near" | "right" | "top" | "left")[]>}
+ */
+const SIDES = { 2: ["near", "left"], 3: ["near", "right", "left"], 4: ["near", "right", "top", "left"] };
 
 /** @type {Record<string, string>} */
 const RANK_KEYS = { 0: "T", 1: "T", S: "B", D: "R" };
 
-/** @param {string[]} unseen */
-function counter(unseen) {
-  const columns = [...RANKS].reverse().map((rank) => {
-    const count = ofRank(unseen, rank).length;
-    const label = isJoker(rank) ? t.jokerMarks[rank] : rankLabel(rank);
-    return h("div", { "data-rank": rank, "data-count": count }, h("dt", {}, label), h("dd", {}, count));
-  });
-  return h("dl", { class: "counter", "aria-label": t.counter }, columns);
-}
-
 /** The whole table, drawn from a session's state. */
 export class TableView {
-  #hand = new Hand(() => this.#controls.selectionChanged());
   #effects = new Effects();
   #about = h("p", {});
   #kitty = h("div", { class: "kitty", role: "group", "aria-label": t.kitty });
+  #wilds = h("div", { class: "wild-ranks" });
+  #othersReady = h("p", { class: "others-ready", role: "status" });
   #counter = h("div", { class: "counter-holder" });
   #stakes = h("div", { class: "stakes" });
   #sheet = h("div", { class: "sheet-holder" });
@@ -53,6 +49,7 @@ export class TableView {
     "aria-label": t.trustee,
   });
   #dismissedGame = "";
+  #hand;
   #controls;
   #chat;
   #seats;
@@ -60,21 +57,24 @@ export class TableView {
   /** @param {import("../net/session.js").Session} session */
   constructor(session) {
     this.session = session;
+    const { seatCount, handSize, kittySize } = setupOf(session.table.options);
+    this.#hand = new Hand(handSize + kittySize, () => this.#controls.selectionChanged());
     this.#controls = new Controls(session, this.#hand);
     this.#chat = new Chat(session);
     const own = session.table.seat || 1;
-    this.#seats = SIDES.map((side, step) => new SeatView(session, ((own - 1 + step) % 3) + 1, side));
-    const [near, right, left] = this.#seats;
+    this.#seats = SIDES[seatCount].map((side, step) => new SeatView(session, ((own - 1 + step) % seatCount) + 1, side));
+    const [near, ...others] = this.#seats;
+    const across = others.reverse().map(({ element, place }) => [element, place]);
 
     /** @param {MouseEvent} event */
     const clearSelection = ({ target }) =>
       target instanceof Element && !target.closest("button") && this.#hand.select([]);
     const stage = h(
       "main",
-      { class: "stage" },
+      { class: "stage", "data-seats": seatCount },
       h("div", { class: "felt", "aria-hidden": "true" }, h("span", { lang: "zh" }, "斗地主")),
       this.#topBar(),
-      h("div", { class: "far", onclick: clearSelection }, left.element, left.spot, right.spot, right.element),
+      h("div", { class: "far", onclick: clearSelection }, across),
       h("div", { class: "middle" }, near.spot, this.#controls.element),
       h("div", { class: "hand-holder" }, this.#hand.element, this.#cover),
       h("footer", { class: "bottom-bar" }, near.element, this.#stakes, this.#trusteeToggle, this.#chat.toggle),
@@ -92,7 +92,7 @@ export class TableView {
     const result = this.#resultOnShow();
     const cardsOut = isRunning(table) || Boolean(result);
     this.element.dataset.phase = table.phase;
-    this.#hand.show(cardsOut ? table.hand : [], table.dealtAt, Boolean(event));
+    this.#hand.show(cardsOut ? table.hand : [], table.wilds, table.dealtAt, Boolean(event));
     if (event?.acted?.seat === table.seat) this.#hand.select([]);
     this.#controls.draw();
     this.#chat.draw(event);
@@ -134,6 +134,7 @@ export class TableView {
 
   #topBar() {
     const { table } = this.session;
+    const help = iconButton("help", t.howToPlay, () => openHelp(variantOf(table.options)));
     return h(
       "header",
       { class: "top-bar" },
@@ -144,38 +145,23 @@ export class TableView {
         h("div", { class: "about" }, h("h1", { title: t.tableCode }, table.code), this.#about),
       ),
       this.#counter,
-      this.#kitty,
-      h("div", { class: "bar-end" }, this.#counterToggle, this.#soundToggle, iconButton("help", t.howToPlay, openHelp)),
+      h("div", { class: "turned-up" }, this.#wilds, this.#kitty),
+      h("div", { class: "bar-end" }, this.#counterToggle, this.#soundToggle, help),
     );
   }
 
   /** @param {boolean} cardsOut */
   #drawGauges(cardsOut) {
     const { table } = this.session;
-    const { kitty, base, multiplier } = table;
-    const about = [table.ranked && t.ranked, !table.seat && t.watching, describeRules(table.options)].filter(Boolean);
+    const { options, kitty, wilds, base, multiplier, doubles, handicap } = table;
+    const level = table.askedBotLevel && options.botLevel && t.botsAt(t.levels[options.botLevel]);
+    const about = [table.ranked && t.ranked, !table.seat && t.watching, describeRules(options), level].filter(Boolean);
     patch(this.#about, about, () => about.join(" · "));
-    const hasKitty = cardsOut && table.options.bidding !== "BIDDING_RANDOM";
-    patch(
-      this.#kitty,
-      hasKitty && kitty,
-      () =>
-        hasKitty &&
-        (kitty.length > 0
-          ? cardRow(highFirst(kitty))
-          : h("span", { class: "card-row" }, cardBack(), cardBack(), cardBack())),
-    );
-    const unseen = isRunning(table) && recall("counter", true) && unseenCards(table);
-    patch(this.#counter, unseen, () => unseen && counter(unseen));
-    patch(
-      this.#stakes,
-      cardsOut && [base, multiplier],
-      () =>
-        cardsOut && [
-          h("span", {}, t.base, h("b", {}, base || "–")),
-          h("span", { class: "multiplier" }, t.multiplier, h("b", {}, `×${multiplier}`)),
-        ],
-    );
+    patch(this.#kitty, cardsOut && [kitty, wilds], () => cardsOut && kittyCards(table));
+    patch(this.#wilds, cardsOut && [wilds], () => cardsOut && wildCards(table));
+    const counting = isRunning(table) && recall("counter", true);
+    patch(this.#counter, counting && [table.hand, table.played, wilds], () => counting && counter(table));
+    patch(this.#stakes, cardsOut && [base, multiplier, doubles, handicap], () => cardsOut && stakes(table));
   }
 
   #drawToggles() {
@@ -188,7 +174,8 @@ export class TableView {
     this.#trusteeToggle.hidden = !playing;
     this.#trusteeToggle.setAttribute("aria-pressed", String(covered));
     const hidden = !table.seat && isRunning(table) ? table.cardsLeft[0] : 0;
-    patch(this.#cover, [covered, hidden], () => [
+    const open = !table.seat && table.openHands.get(1);
+    patch(this.#cover, [covered, hidden, open, table.wilds], () => [
       covered &&
         h(
           "div",
@@ -196,7 +183,9 @@ export class TableView {
           t.trusteePlays,
           button(t.takeBack, () => this.session.setTrustee(false), { class: "button primary" }),
         ),
-      hidden > 0 && h("span", { class: "card-row" }, Array.from({ length: hidden }, cardBack)),
+      open
+        ? cardRow(highFirst(open, table.wilds), table.wilds)
+        : hidden > 0 && h("span", { class: "card-row" }, Array.from({ length: hidden }, cardBack)),
     ]);
   }
 
@@ -212,7 +201,9 @@ export class TableView {
         this.#change(() => {
           this.#dismissedGame = result.gameId;
         });
-      patch(this.#sheet, result.gameId, () => resultSheet(this.session, result, dismiss));
+      patch(this.#sheet, result.gameId, () => resultSheet(this.session, result, this.#othersReady, dismiss));
+      const ready = othersReady(table);
+      patch(this.#othersReady, ready, () => ready);
     } else {
       const room = !isRunning(table) && [table.occupants.length, Boolean(occupantOf(table, table.seat)?.ready)];
       patch(this.#sheet, room, () => room && waitingRoom(this.session));

@@ -1,3 +1,5 @@
+import { enVariants } from "./en-variants.js";
+
 /** @typedef {(count: number) => string} OfNumber */
 /** @typedef {(text: string) => string} OfText */
 /** @typedef {Record<string, string>} Names */
@@ -10,8 +12,9 @@ const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** The English text. Its type holds every other language to the same entries. */
 export const en = {
+  ...enVariants,
   title: "Dou Dizhu",
-  tagline: "Three players, one deck. Two farmers against the landlord.",
+  tagline: "The farmers against the landlord, for two to four players.",
   lobby: "Lobby",
   close: "Close",
   cancel: "Cancel",
@@ -42,13 +45,13 @@ export const en = {
     KIND_FOUR_WITH_PAIRS: "Four + two pairs",
     KIND_BOMB: "Bomb",
     KIND_ROCKET: "Rocket",
+    KIND_CHAINED_BOMB: "Chained bombs",
   },
 
   // Lobby
   playBots: "Play the bots",
   playBotsNote: "A game right now, no waiting",
   quickMatch: "Quick match",
-  quickMatchNote: "Meet players of your strength",
   makeTable: "Make a table",
   makeTableNote: "Your house rules, your friends",
   rankedBoard: "See the rankings",
@@ -65,7 +68,7 @@ export const en = {
   searching: "Looking for players",
   searchingNote: "If nobody turns up, bots take the free seats.",
   tableFull: "This table is full",
-  watchInstead: "All three seats are taken, but you can watch.",
+  watchInstead: "All the seats are taken, but you can watch.",
   alreadySeated: "You already have a seat",
   oneSeatOnly: "You can sit at one table at a time. If a game is running there, a bot will finish it for you.",
   backToTable: "Back to the table",
@@ -75,7 +78,7 @@ export const en = {
   // House rules
   bidding: "Choosing the landlord",
   biddings: { BIDDING_POINTS: "Points bidding", BIDDING_ROB: "Call and rob", BIDDING_RANDOM: "Random, 18 cards" },
-  allPass: "If all three pass",
+  allPass: "If all pass",
   allPasses: { ALL_PASS_REDEAL: "Deal again", ALL_PASS_RANDOM_LANDLORD: "Random landlord" },
   doubling: "Doubling",
   allowDoubling: "Allow doubling before play",
@@ -143,6 +146,7 @@ export const en = {
   /** @type {OfNumber} */ seconds: (count) => `${count} s`,
   /** @type {OfNumber} */ cardsLeft: (count) => `${plural(count, "card")} left`,
   /** @type {OfNumber} */ bid: (points) => `Bid ${points}`,
+  wantLandlord: "Do you want to be the landlord?",
   noBid: "No bid",
   call: "Call",
   noCall: "No call",
@@ -189,6 +193,7 @@ export const en = {
   base: "Base",
   /** @type {(bid: number, stake: number) => string} */ baseFrom: (bid, stake) => `Bid ${bid} × stake ${stake}`,
   multiplier: "Multiplier",
+  multiplierCapped: "Multiplier, capped",
   /** @type {OfNumber} */ robCount: (count) => plural(count, "rob"),
   /** @type {OfNumber} */ bombCount: (count) => plural(count, "bomb"),
   spring: "Spring",
@@ -197,6 +202,7 @@ export const en = {
   thisGame: "This game",
   total: "Total",
   playAgain: "Play again",
+  /** @type {(names: string[]) => string} */ readyForMore: (names) => `Ready for another game: ${names.join(", ")}`,
   newOpponents: "New opponents",
 
   // Boards and players
@@ -216,7 +222,7 @@ export const en = {
   history: "History",
   noGames: "No finished games yet.",
   noGamesInPeriod: "Nobody has finished a game in this period. Be the first!",
-  noRankedGames: "No ranked games in this period. A quick match of three people is ranked.",
+  noRankedGames: "No ranked games in this period. A quick match with no bots is ranked.",
   /** @type {(games: number, from: string, to: string) => string} */
   plotLabel: (games, from, to) => `Score over the last ${plural(games, "game")}: from ${from} to ${to}`,
 
@@ -241,6 +247,8 @@ export const en = {
   /** @type {OfText} */ cost: (bases) => `Cost ≈ ${bases} × base`,
   /** @type {OfNumber} */ nextCostly: (count) => `Next costly move (${count})`,
   noCostly: "The expert bot found no costly moves.",
+  /** @type {(agreed: number, moves: number) => string} */
+  reviewSummary: (agreed, moves) => `You played as the expert would in ${agreed} of ${plural(moves, "move")}.`,
   dealHolds: "The deal checks out",
   dealFails: "The deal does not check out",
   checkFailed: "Failed: ",
@@ -262,10 +270,12 @@ export const en = {
   howToPlay: "How to play",
   rules: [
     "Bid to become the landlord, who takes three extra cards, leads, and plays alone against two farmers. The first to run out of cards wins for their side.",
-    "On your turn, beat the last play with a higher one of the same shape and length, or pass. After two passes the last player leads anything. From low to high: 3 4 5 6 7 8 9 10 J Q K A 2, small joker, big joker. Runs stop at A.",
+    "With points bidding, each player bids 1 to 3 once, or declines, and the highest bid is the base of the score. With call and rob, one player calls and the others may rob the place, which doubles the score each time. Where doubling is allowed, you may then double what you yourself win or lose.",
+    "On your turn, beat the last play with a higher one of the same shape and length, or pass. After two passes the last player leads anything. From low to high: 3 4 5 6 7 8 9 10 J Q K A 2, small joker, big joker. A straight needs five ranks, a run of pairs three, and a plane two. Runs stop at A.",
     "A bomb beats any other shape, and the rocket beats everything. Each doubles the score, and so does a spring, when the losers never get a play in after the lead.",
-    "Click a card to select it, or drag across several.",
+    "Click a card to select it, or drag across several. The card counter at the top shows how many of each rank you have not seen.",
   ],
+  asClassic: "The classic rules hold, with these changes.",
   keyboard: "Keyboard",
   keys: [
     ["2–9 0 J Q K A", "Select one more card of that rank (0 is ten)"],
@@ -273,7 +283,8 @@ export const en = {
     ["← → Space", "Move along the hand, and select"],
     ["Enter", "Play the selected cards"],
     ["P", "Pass or decline"],
-    ["1 2 3 4", "Bid, rob or double"],
+    ["O", "Show your hand with the first lead"],
+    ["1 2 3 4", "Bid, rob, double, or choose what wild cards stand for"],
     ["H", "Next hint"],
     ["Esc", "Clear the selection"],
   ],

@@ -36,9 +36,44 @@ export function dateTime(timestamp) {
  * The house rules, in a few words each.
  * @param {Api.Options} [options]
  */
-export function describeRules({ bidding = "BIDDING_POINTS", doubling, stake = 1, cap } = {}) {
-  const rules = [t.biddings[bidding], doubling && t.doubling, stake > 1 && t.stakeOf(stake), cap && t.capOf(cap)];
+export function describeRules(options = {}) {
+  const { variant = "VARIANT_CLASSIC", bidding = "BIDDING_POINTS", doubling, stake = 1, cap } = options;
+  const switches = Object.entries(t.options).filter(([name]) => options[/** @type {keyof Api.Options} */ (name)]);
+  const rules = [
+    variant !== "VARIANT_CLASSIC" && t.variants[variant],
+    ...switches.map(([, label]) => label),
+    t.biddings[bidding],
+    doubling && t.doubling,
+    stake > 1 && t.stakeOf(stake),
+    cap && t.capOf(cap),
+  ];
   return rules.filter(Boolean).join(" · ");
+}
+
+/**
+ * Says that another level plays in place of the one asked for.
+ * @param {{options: Api.Options, askedBotLevel?: Api.BotLevel}} table
+ */
+export function describeLevel({ options: { botLevel = "BOT_LEVEL_NORMAL" }, askedBotLevel = botLevel }) {
+  return t.levelStandsIn(t.levels[askedBotLevel], t.levels[botLevel]);
+}
+
+/** @param {Api.Combination} combination */
+export function describeCombination({ kind, tier, cards = "" }) {
+  if (kind !== "KIND_BOMB") return t.kinds[kind];
+  const bomb = tier ? t.tiers[tier] : t.kinds[kind];
+  return cards.length > 4 ? t.bombOf(bomb, cards.length) : bomb;
+}
+
+/** @param {number[]} multipliers from low to high */
+export const describeMultipliers = (multipliers) => `×${multipliers.join("/")}`;
+
+/**
+ * A quick phrase in the reader's language, whichever it was sent in. Other text stays as it is.
+ * @param {string} text
+ */
+export function inOwnLanguage(text) {
+  return t.phrases[Math.max(en.phrases.indexOf(text), zh.phrases.indexOf(text))] ?? text;
 }
 
 /**

@@ -1,7 +1,10 @@
+import { zhVariants } from "./zh-variants.js";
+
 /** @type {typeof import("./en.js").en} */
 export const zh = {
+  ...zhVariants,
   title: "斗地主",
-  tagline: "三个人，一副牌，两个农民斗地主。",
+  tagline: "两人、三人、四人，都能斗地主。",
   lobby: "大厅",
   close: "关闭",
   cancel: "取消",
@@ -32,13 +35,13 @@ export const zh = {
     KIND_FOUR_WITH_PAIRS: "四带两对",
     KIND_BOMB: "炸弹",
     KIND_ROCKET: "王炸",
+    KIND_CHAINED_BOMB: "连炸",
   },
 
   // Lobby
   playBots: "人机对战",
   playBotsNote: "马上开局，不用等人",
   quickMatch: "快速匹配",
-  quickMatchNote: "和水平相近的玩家过招",
   makeTable: "创建房间",
   makeTableNote: "自定规则，约上好友",
   rankedBoard: "查看排位榜",
@@ -55,7 +58,7 @@ export const zh = {
   searching: "正在寻找对手",
   searchingNote: "如果一直没人来，机器人会补上空位。",
   tableFull: "房间已满",
-  watchInstead: "三个座位都有人了，你可以观战。",
+  watchInstead: "座位都有人了，你可以观战。",
   alreadySeated: "你已经在一个房间里",
   oneSeatOnly: "同一时间只能坐一桌。如果那边还在对局，机器人会替你打完。",
   backToTable: "回到牌桌",
@@ -65,7 +68,7 @@ export const zh = {
   // House rules
   bidding: "定地主方式",
   biddings: { BIDDING_POINTS: "叫分", BIDDING_ROB: "抢地主", BIDDING_RANDOM: "随机地主（18 张）" },
-  allPass: "三家都不叫时",
+  allPass: "都不叫时",
   allPasses: { ALL_PASS_REDEAL: "重新发牌", ALL_PASS_RANDOM_LANDLORD: "随机选地主" },
   doubling: "加倍",
   allowDoubling: "出牌前可以加倍",
@@ -133,6 +136,7 @@ export const zh = {
   seconds: (count) => `${count} 秒`,
   cardsLeft: (count) => `还剩 ${count} 张`,
   bid: (points) => `${points} 分`,
+  wantLandlord: "要当地主吗？",
   noBid: "不叫",
   call: "叫地主",
   noCall: "不叫",
@@ -179,6 +183,7 @@ export const zh = {
   base: "底分",
   baseFrom: (bid, stake) => `${bid} 分 × 底注 ${stake}`,
   multiplier: "倍数",
+  multiplierCapped: "倍数（已封顶）",
   robCount: (count) => `抢地主 ${count} 次`,
   bombCount: (count) => `炸弹 ${count} 个`,
   spring: "春天",
@@ -187,6 +192,7 @@ export const zh = {
   thisGame: "本局",
   total: "累计",
   playAgain: "再来一局",
+  readyForMore: (names) => `${names.join("、")} 想再来一局`,
   newOpponents: "换对手",
 
   // Boards and players
@@ -206,7 +212,7 @@ export const zh = {
   history: "对局记录",
   noGames: "还没有打完的对局。",
   noGamesInPeriod: "这段时间还没人打完一局，来当第一个吧！",
-  noRankedGames: "这段时间还没有排位赛。三位玩家快速匹配的对局才计入排位。",
+  noRankedGames: "这段时间还没有排位赛。没有机器人的快速匹配才计入排位。",
   plotLabel: (games, from, to) => `最近 ${games} 局的积分：从 ${from} 到 ${to}`,
 
   // Replays
@@ -230,6 +236,7 @@ export const zh = {
   cost: (bases) => `约损失 ${bases} 倍底分`,
   nextCostly: (count) => `下一处失误（共 ${count} 处）`,
   noCostly: "专家机器人没有发现明显失误。",
+  reviewSummary: (agreed, moves) => `你的 ${moves} 手牌中，有 ${agreed} 手和专家一致。`,
   dealHolds: "发牌校验通过",
   dealFails: "发牌校验未通过",
   checkFailed: "未通过：",
@@ -251,10 +258,12 @@ export const zh = {
   howToPlay: "玩法",
   rules: [
     "叫到地主的人拿三张底牌并先出牌，一个人对两个农民。谁先出完手牌，谁的一方获胜。",
-    "轮到你时，用牌型和张数相同、点数更大的牌压过上一手，或者不出。两家都不出，最后出牌的人可以任意出。从小到大：3 4 5 6 7 8 9 10 J Q K A 2、小王、大王。顺子、连对和飞机最大到 A。",
+    "叫分时每人叫一次，叫 1 到 3 分或不叫，最高的叫分就是底分。抢地主时一人先叫，其他人可以抢，每抢一次分数翻倍。允许加倍的房间里，还可以给自己的输赢加倍。",
+    "轮到你时，用牌型和张数相同、点数更大的牌压过上一手，或者不出。两家都不出，最后出牌的人可以任意出。从小到大：3 4 5 6 7 8 9 10 J Q K A 2、小王、大王。顺子至少五张，连对至少三对，飞机至少两连，都最大到 A。",
     "炸弹能压其他牌型，王炸最大。每个炸弹或王炸都让分数翻倍，春天和反春也翻倍。",
-    "点一下选中一张牌，滑动可以连选多张。",
+    "点一下选中一张牌，滑动可以连选多张。上方的记牌器显示每种点数还有几张你没见过。",
   ],
+  asClassic: "除了以下几点，其余和经典玩法相同。",
   keyboard: "键盘操作",
   keys: [
     ["2–9 0 J Q K A", "多选一张该点数的牌（0 表示 10）"],
@@ -262,7 +271,8 @@ export const zh = {
     ["← → 空格", "在手牌间移动、选牌"],
     ["Enter", "打出选中的牌"],
     ["P", "不出、不叫"],
-    ["1 2 3 4", "叫分、抢地主、加倍"],
+    ["O", "出第一手时明牌"],
+    ["1 2 3 4", "叫分、抢地主、加倍、选择癞子牌型"],
     ["H", "下一个提示"],
     ["Esc", "取消选择"],
   ],

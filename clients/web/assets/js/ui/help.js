@@ -1,8 +1,9 @@
-import { parseCards } from "../game/cards.js";
-import { t } from "../text/index.js";
-import { cardRow } from "./cards.js";
-import { h } from "./dom.js";
-import { openDialog } from "./widgets.js";
+import { layOut, parseCards } from "../game/cards.js";
+import { allowsOption, setupOf } from "../game/variants.js";
+import { describeCombination, t } from "../text/index.js";
+import { cardRow, playRow } from "./cards.js";
+import { fill, h } from "./dom.js";
+import { openDialog, segmented } from "./widgets.js";
 
 const EXAMPLES = {
   KIND_SINGLE: "5♠",
@@ -19,21 +20,75 @@ const EXAMPLES = {
   KIND_ROCKET: "RB",
 };
 
-export function openHelp() {
-  const examples = Object.entries(EXAMPLES).map(([kind, cards]) =>
-    h("figure", {}, cardRow(parseCards(cards)), h("figcaption", {}, t.kinds[kind])),
-  );
+/** @type {[Api.Combination, string, string]} */
+const SOFT_BOMB = [{ kind: "KIND_BOMB", tier: "TIER_SOFT" }, "9♠9♥9♦7♣", "9999"];
+
+/**
+ * What each variant adds: the combination, its cards, and the ranks that they stand for. Sevens are wild, and Js too.
+ * @type {Partial<Record<Api.Variant, [Api.Combination, string, string?][]>>}
+ */
+const VARIANT_EXAMPLES = {
+  VARIANT_WILD: [
+    [{ kind: "KIND_STRAIGHT" }, "8♠9♥7♣Q♦K♠A♣7♥", "89TJQKA"],
+    SOFT_BOMB,
+    [{ kind: "KIND_BOMB", tier: "TIER_HARD" }, "3♠3♥3♦3♣"],
+    [{ kind: "KIND_BOMB", tier: "TIER_PURE" }, "7♠7♥7♦7♣"],
+  ],
+  VARIANT_TWO_WILD: [
+    SOFT_BOMB,
+    [{ kind: "KIND_BOMB", tier: "TIER_PURE" }, "J♠J♥7♦7♣", "JJJJ"],
+    [{ kind: "KIND_BOMB", tier: "TIER_SOFT", cards: "33333" }, "3♠3♥3♦7♣J♥", "33333"],
+  ],
+  VARIANT_FOUR_PLAYER: [
+    [{ kind: "KIND_PAIR" }, "RR"],
+    [{ kind: "KIND_BOMB", cards: "555555" }, "5♠5♠5♥5♦5♣5♣"],
+    [{ kind: "KIND_ROCKET" }, "RRBB"],
+  ],
+};
+
+/**
+ * @param {HTMLElement} cards
+ * @param {string} caption
+ */
+const example = (cards, caption) => h("figure", {}, cards, h("figcaption", {}, caption));
+
+/** @param {Api.Variant} variant */
+function rulesOf(variant) {
+  const classic = variant === "VARIANT_CLASSIC";
+  const paragraphs = classic ? t.rules : [t.asClassic, ...t.variantRules[variant]];
+  const wilds = "7J".slice(0, setupOf({ variant }).wildCount);
+  const examples = classic
+    ? Object.entries(EXAMPLES).map(([kind, cards]) => example(cardRow(parseCards(cards)), t.kinds[kind]))
+    : VARIANT_EXAMPLES[variant]?.map(([formed, play, standsFor]) =>
+        example(playRow(layOut({ play, standsFor }), wilds), describeCombination(formed)),
+      );
+  const options = Object.entries(t.optionRules)
+    .filter(([name]) => allowsOption({ variant }, name))
+    .map(([name, rule]) => [h("dt", {}, t.options[/** @type {keyof typeof t.options} */ (name)]), h("dd", {}, rule)]);
+  return [
+    h(
+      "div",
+      {},
+      paragraphs.map((paragraph) => h("p", {}, paragraph)),
+    ),
+    examples && h("div", { class: "examples" }, examples),
+    h("h3", {}, t.houseRules),
+    h("dl", { class: "option-rules" }, options),
+  ];
+}
+
+/** @param {Api.Variant} [variant] the one to start with */
+export function openHelp(variant = "VARIANT_CLASSIC") {
+  const rules = h("div", { class: "stack", tabindex: -1, autofocus: true }, rulesOf(variant));
   const keys = t.keys.map(([key, meaning]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, meaning)]);
   const dialog = openDialog(
     t.howToPlay,
-    h(
-      "div",
-      { tabindex: -1, autofocus: true },
-      t.rules.map((paragraph) => h("p", {}, paragraph)),
-    ),
-    h("div", { class: "examples" }, examples),
+    segmented(t.variant, t.variants, variant, (chosen) => fill(rules, rulesOf(chosen))),
+    rules,
     h("h3", {}, t.keyboard),
     h("dl", { class: "keys" }, keys),
   );
   dialog.classList.add("wide");
+  // Focusing the rules has scrolled the choice of games out of sight.
+  dialog.scrollTop = 0;
 }
