@@ -104,10 +104,14 @@ class Events:
         connection.request("POST", "/doudizhu.v1.MatchService/Watch", request, headers)
         self._reply = connection.getresponse()
 
+    def next(self):
+        """The next message: an event, or the end of the stream."""
+        return json.loads(self._reply.read(int.from_bytes(self._reply.read(5)[1:], "big")))
+
     def until(self, kind):
         """Reads on to the next event of that kind, and gives its contents."""
         while True:
-            message = json.loads(self._reply.read(int.from_bytes(self._reply.read(5)[1:], "big")))
+            message = self.next()
             assert "event" in message, f"the stream ended before {kind}: {message}"
             if kind in message["event"]:
                 return message["event"][kind]

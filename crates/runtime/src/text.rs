@@ -4,7 +4,12 @@ use std::{fs, io, path::Path};
 
 /// Reads a text file, whether or not it starts with a byte order mark.
 pub fn read(path: &Path) -> io::Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned())
+    Ok(decode(&fs::read(path)?))
+}
+
+/// Decodes a file or a body. It is UTF-8, unless a byte order mark says that it is UTF-16.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
 /// Drops the white space and the byte order mark that a value brings from the file that it was kept in.

@@ -54,7 +54,11 @@ impl Tokens {
 
     /// Makes a token for the player `id`.
     pub fn issue(&self, id: Uuid) -> Caller {
-        let expires_at = Timestamp::now().as_second() + self.lifetime.as_secs() as i64;
+        self.issue_until(id, Timestamp::now().as_second() + self.lifetime.as_secs() as i64)
+    }
+
+    /// Makes a token that expires at a given second.
+    pub fn issue_until(&self, id: Uuid, expires_at: i64) -> Caller {
         let mut bytes = [id.as_bytes().as_slice(), &expires_at.to_be_bytes()].concat();
         bytes.extend(self.keys[0].clone().chain_update(&bytes).finalize().into_bytes());
         Caller { id, token: format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(bytes)).into(), expires_at }

@@ -29,6 +29,16 @@ pub enum Who {
     Person(Arc<Person>),
 }
 
+impl Who {
+    /// The player's id, or `None` for a bot.
+    pub fn id(&self) -> Option<Uuid> {
+        match self {
+            Self::Bot => None,
+            Self::Person(person) => Some(person.id),
+        }
+    }
+}
+
 /// Who chose an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Actor {

@@ -49,6 +49,19 @@ impl History {
         self.entries.iter().map(|entry| &entry.event)
     }
 
+    /// The seq of each line of chat held, and who said it.
+    pub fn speakers(&self) -> impl Iterator<Item = (u64, Uuid)> {
+        let mut sitting = self.checkpoint.seats.each_ref().map(|held| held.as_ref().and_then(|held| held.who.id()));
+        self.after(0).filter_map(move |(seq, entry)| match entry.event {
+            Event::Seated { seat, ref who } => {
+                sitting[seat] = who.id();
+                None
+            }
+            Event::Chatted { seat, .. } => Some((seq, sitting[seat]?)),
+            _ => None,
+        })
+    }
+
     pub(crate) fn extend(&mut self, entries: Vec<Entry>, table: Table) {
         let needed = self.entries.len() + entries.len();
         self.entries.reserve_exact(needed.next_multiple_of(GROWTH) - self.entries.len());

@@ -52,7 +52,7 @@ reasons! {
     NotSeated = "NOT_SEATED", NotFound, "The player has no seat anywhere.";
     TableNotFound = "TABLE_NOT_FOUND", NotFound, "No open table has that id or code.";
     GameNotFound = "GAME_NOT_FOUND", NotFound, "No finished game has that id.";
-    PlayerNotFound = "PLAYER_NOT_FOUND", NotFound, "The player is not on that board.";
+    PlayerNotFound = "PLAYER_NOT_FOUND", NotFound, "There is no such player, or they are not on that board.";
     NameTaken = "NAME_TAKEN", AlreadyExists, "The name looks like a registered player's.";
     NoToken = "NO_TOKEN", Unauthenticated, "The call needs a token.";
     BadToken = "BAD_TOKEN", Unauthenticated, "The token is not one of this server's.";
@@ -75,6 +75,11 @@ reasons! {
     BadReading = "BAD_READING", InvalidArgument, "The cards cannot stand for the ranks that were named.";
     CannotOpen = "CANNOT_OPEN", FailedPrecondition, "The table has no open hands, or it is not the time to open one.";
     ClientTooOld = "CLIENT_TOO_OLD", FailedPrecondition, "The table needs a higher rules_version than the client gave.";
+    Banned = "BANNED", PermissionDenied, "The operator has banned the player.";
+    Muted = "MUTED", PermissionDenied, "The operator has muted the player.";
+    Filtered = "FILTERED", InvalidArgument, "The operator's filter does not allow the line of chat.";
+    NotRegistered = "NOT_REGISTERED", FailedPrecondition, "The player has no password.";
+    ReportNotFound = "REPORT_NOT_FOUND", NotFound, "No report has that id.";
     NotHost = "NOT_HOST", PermissionDenied, "Only the table's host may do that.";
 }
 

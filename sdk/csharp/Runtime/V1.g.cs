@@ -133,32 +133,6 @@ namespace Ddz.V1
         Settling = 5,
     }
 
-    /// <summary>Who chose an action.</summary>
-    public enum Actor
-    {
-        /// <summary>Not stated.</summary>
-        Unspecified = 0,
-        /// <summary>The person in the seat.</summary>
-        Player = 1,
-        /// <summary>A bot, in its own seat or as a trustee.</summary>
-        Bot = 2,
-        /// <summary>The clock ran out.</summary>
-        Clock = 3,
-    }
-
-    /// <summary>Which calls a key may make.</summary>
-    public enum Role
-    {
-        /// <summary>Not a role.</summary>
-        Unspecified = 0,
-        /// <summary>Every call.</summary>
-        Owner = 1,
-        /// <summary>Looks after players, reports and tables.</summary>
-        Moderator = 2,
-        /// <summary>A studio's server: issues tokens, seats players and reads results.</summary>
-        Backend = 3,
-    }
-
     /// <summary>Which games a board counts.</summary>
     public enum Board
     {
@@ -183,6 +157,32 @@ namespace Ddz.V1
         Month = 3,
         /// <summary>Every game so far.</summary>
         AllTime = 4,
+    }
+
+    /// <summary>Who chose an action.</summary>
+    public enum Actor
+    {
+        /// <summary>Not stated.</summary>
+        Unspecified = 0,
+        /// <summary>The person in the seat.</summary>
+        Player = 1,
+        /// <summary>A bot, in its own seat or as a trustee.</summary>
+        Bot = 2,
+        /// <summary>The clock ran out.</summary>
+        Clock = 3,
+    }
+
+    /// <summary>Which calls a key may make.</summary>
+    public enum Role
+    {
+        /// <summary>Not a role.</summary>
+        Unspecified = 0,
+        /// <summary>Every call.</summary>
+        Owner = 1,
+        /// <summary>Looks after players, reports and tables.</summary>
+        Moderator = 2,
+        /// <summary>A studio's server: issues tokens, seats players and reads results.</summary>
+        Backend = 3,
     }
 
     /// <summary>A person or a bot.</summary>
@@ -605,6 +605,223 @@ namespace Ddz.V1
         }
     }
 
+    /// <summary>One player's line on a board.</summary>
+    public sealed partial class Entry : Message
+    {
+        /// <summary>The place, from 1. Equal scores share a rank: 1, 2, 2, 4.</summary>
+        public int Rank { get; set; }
+        /// <summary>Who it is.</summary>
+        public V1.Player? Player { get; set; }
+        /// <summary>What they won in the period.</summary>
+        public long Score { get; set; }
+        /// <summary>Games that they played in the period.</summary>
+        public int Games { get; set; }
+        /// <summary>Games that their side won in the period.</summary>
+        public int Wins { get; set; }
+        /// <summary>Their current skill rating, on the ranked board.</summary>
+        public int Rating { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Rank = fields.Plain("rank", Rank, Converters.Int32);
+            Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
+            Score = fields.Plain("score", Score, Converters.Int64);
+            Games = fields.Plain("games", Games, Converters.Int32);
+            Wins = fields.Plain("wins", Wins, Converters.Int32);
+            Rating = fields.Plain("rating", Rating, Converters.Int32);
+        }
+    }
+
+    /// <summary>LeaderboardService/GetLeaderboard: Lists a board from the top. Try {}.</summary>
+    public sealed partial class GetLeaderboardRequest : Request<GetLeaderboardResponse>
+    {
+        /// <summary>Which board.</summary>
+        public V1.Board Board { get; set; }
+        /// <summary>Which period.</summary>
+        public V1.Period Period { get; set; }
+        /// <summary>The most entries to return: 20 by default, and at most 100.</summary>
+        public int PageSize { get; set; }
+        /// <summary>The next_page_token of the page before.</summary>
+        public string PageToken { get; set; } = "";
+        internal override string CallName => "LeaderboardService/GetLeaderboard";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            Board = fields.Plain("board", Board, Converters.Enum<V1.Board>("BOARD_"));
+            Period = fields.Plain("period", Period, Converters.Enum<V1.Period>("PERIOD_"));
+            PageSize = fields.Plain("pageSize", PageSize, Converters.Int32);
+            PageToken = fields.Plain("pageToken", PageToken, Converters.String);
+        }
+    }
+
+    /// <summary>The entries of one page.</summary>
+    public sealed partial class GetLeaderboardResponse : Message
+    {
+        /// <summary>From the highest score down.</summary>
+        public List<V1.Entry> Entries { get; } = new();
+        /// <summary>Asks for the next page; empty on the last.</summary>
+        public string NextPageToken { get; set; } = "";
+        /// <summary>When the period began. The all-time board has none.</summary>
+        public DateTimeOffset? StartsAt { get; set; }
+        /// <summary>When the period ends and the next begins. The all-time board has none.</summary>
+        public DateTimeOffset? EndsAt { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            fields.Repeated("entries", Entries, Converters.Message<V1.Entry>());
+            NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
+            StartsAt = fields.OptionalValue("startsAt", StartsAt, Converters.Timestamp);
+            EndsAt = fields.OptionalValue("endsAt", EndsAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>LeaderboardService/GetStanding: Finds one player on a board, with their neighbours.</summary>
+    public sealed partial class GetStandingRequest : Request<GetStandingResponse>
+    {
+        /// <summary>Who to find.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>Which board.</summary>
+        public V1.Board Board { get; set; }
+        /// <summary>Which period.</summary>
+        public V1.Period Period { get; set; }
+        /// <summary>How many neighbours to return on each side: at most 50.</summary>
+        public int Around { get; set; }
+        internal override string CallName => "LeaderboardService/GetStanding";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            Board = fields.Plain("board", Board, Converters.Enum<V1.Board>("BOARD_"));
+            Period = fields.Plain("period", Period, Converters.Enum<V1.Period>("PERIOD_"));
+            Around = fields.Plain("around", Around, Converters.Int32);
+        }
+    }
+
+    /// <summary>A player's place.</summary>
+    public sealed partial class GetStandingResponse : Message
+    {
+        /// <summary>The player's own line.</summary>
+        public V1.Entry? Entry { get; set; }
+        /// <summary>The lines just above, in board order.</summary>
+        public List<V1.Entry> Above { get; } = new();
+        /// <summary>The lines just below, in board order.</summary>
+        public List<V1.Entry> Below { get; } = new();
+        /// <summary>Asks GetLeaderboard for the page after these lines; empty at the end of the board.</summary>
+        public string NextPageToken { get; set; } = "";
+        /// <summary>When the period began. The all-time board has none.</summary>
+        public DateTimeOffset? StartsAt { get; set; }
+        /// <summary>When the period ends and the next begins. The all-time board has none.</summary>
+        public DateTimeOffset? EndsAt { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Entry = fields.OptionalReference("entry", Entry, Converters.Message<V1.Entry>());
+            fields.Repeated("above", Above, Converters.Message<V1.Entry>());
+            fields.Repeated("below", Below, Converters.Message<V1.Entry>());
+            NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
+            StartsAt = fields.OptionalValue("startsAt", StartsAt, Converters.Timestamp);
+            EndsAt = fields.OptionalValue("endsAt", EndsAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>LeaderboardService/GetPlayerStats: Gives a player's totals over all their games.</summary>
+    public sealed partial class GetPlayerStatsRequest : Request<GetPlayerStatsResponse>
+    {
+        /// <summary>Whose totals to give.</summary>
+        public string PlayerId { get; set; } = "";
+        internal override string CallName => "LeaderboardService/GetPlayerStats";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+        }
+    }
+
+    /// <summary>A player's totals.</summary>
+    public sealed partial class GetPlayerStatsResponse : Message
+    {
+        /// <summary>Who it is.</summary>
+        public V1.Player? Player { get; set; }
+        /// <summary>Their score over all games.</summary>
+        public long Score { get; set; }
+        /// <summary>Games played.</summary>
+        public int Games { get; set; }
+        /// <summary>Games that their side won.</summary>
+        public int Wins { get; set; }
+        /// <summary>Their games as landlord.</summary>
+        public V1.RoleStats? Landlord { get; set; }
+        /// <summary>Their games as a farmer.</summary>
+        public V1.RoleStats? Farmer { get; set; }
+        /// <summary>Bombs and rockets that they played.</summary>
+        public int Bombs { get; set; }
+        /// <summary>Springs and anti-springs that their side won.</summary>
+        public int Springs { get; set; }
+        /// <summary>Their skill rating, which only ranked games change.</summary>
+        public int Rating { get; set; }
+        /// <summary>Ranked games played.</summary>
+        public int RankedGames { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
+            Score = fields.Plain("score", Score, Converters.Int64);
+            Games = fields.Plain("games", Games, Converters.Int32);
+            Wins = fields.Plain("wins", Wins, Converters.Int32);
+            Landlord = fields.OptionalReference("landlord", Landlord, Converters.Message<V1.RoleStats>());
+            Farmer = fields.OptionalReference("farmer", Farmer, Converters.Message<V1.RoleStats>());
+            Bombs = fields.Plain("bombs", Bombs, Converters.Int32);
+            Springs = fields.Plain("springs", Springs, Converters.Int32);
+            Rating = fields.Plain("rating", Rating, Converters.Int32);
+            RankedGames = fields.Plain("rankedGames", RankedGames, Converters.Int32);
+        }
+    }
+
+    /// <summary>A player's games in one role.</summary>
+    public sealed partial class RoleStats : Message
+    {
+        /// <summary>Games played.</summary>
+        public int Games { get; set; }
+        /// <summary>Games won.</summary>
+        public int Wins { get; set; }
+        /// <summary>Wins over games, 0 to 1.</summary>
+        public double WinRate { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Games = fields.Plain("games", Games, Converters.Int32);
+            Wins = fields.Plain("wins", Wins, Converters.Int32);
+            WinRate = fields.Plain("winRate", WinRate, Converters.Double);
+        }
+    }
+
+    /// <summary>LeaderboardService/ListPlayerGames: Lists a player's games, newest first.</summary>
+    public sealed partial class ListPlayerGamesRequest : Request<ListPlayerGamesResponse>
+    {
+        /// <summary>Whose games to list.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>The most games to return: 20 by default, and at most 100.</summary>
+        public int PageSize { get; set; }
+        /// <summary>The next_page_token of the page before.</summary>
+        public string PageToken { get; set; } = "";
+        internal override string CallName => "LeaderboardService/ListPlayerGames";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            PageSize = fields.Plain("pageSize", PageSize, Converters.Int32);
+            PageToken = fields.Plain("pageToken", PageToken, Converters.String);
+        }
+    }
+
+    /// <summary>The games of one page.</summary>
+    public sealed partial class ListPlayerGamesResponse : Message
+    {
+        /// <summary>Newest first, each with its score itemised.</summary>
+        public List<V1.Settled> Games { get; } = new();
+        /// <summary>Asks for the next page; empty on the last.</summary>
+        public string NextPageToken { get; set; } = "";
+        internal override void Visit(FieldVisitor fields)
+        {
+            fields.Repeated("games", Games, Converters.Message<V1.Settled>());
+            NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
+        }
+    }
+
     /// <summary>AccountService/CreateGuest: Makes a new player with no password. Try {"name": "ana"}.</summary>
     public sealed partial class CreateGuestRequest : Request<CreateGuestResponse>
     {
@@ -660,11 +877,14 @@ namespace Ddz.V1
         public string Token { get; set; } = "";
         /// <summary>When the token stops working.</summary>
         public DateTimeOffset? ExpiresAt { get; set; }
+        /// <summary>The way back after a forgotten password. It is given only here, so ask the player to keep it.</summary>
+        public string RecoveryCode { get; set; } = "";
         internal override void Visit(FieldVisitor fields)
         {
             Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
             Token = fields.Plain("token", Token, Converters.String);
             ExpiresAt = fields.OptionalValue("expiresAt", ExpiresAt, Converters.Timestamp);
+            RecoveryCode = fields.Plain("recoveryCode", RecoveryCode, Converters.String);
         }
     }
 
@@ -725,6 +945,383 @@ namespace Ddz.V1
             Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
             Token = fields.Plain("token", Token, Converters.String);
             ExpiresAt = fields.OptionalValue("expiresAt", ExpiresAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>AccountService/SignInWithProvider: Gets a token with an OpenID Connect ID token, from a provider that the operator has named.</summary>
+    public sealed partial class SignInWithProviderRequest : Request<SignInWithProviderResponse>
+    {
+        /// <summary>The operator's name for the provider.</summary>
+        public string Provider { get; set; } = "";
+        /// <summary>The ID token that the provider gave.</summary>
+        public string IdToken { get; set; } = "";
+        internal override string CallName => "AccountService/SignInWithProvider";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            Provider = fields.Plain("provider", Provider, Converters.String);
+            IdToken = fields.Plain("idToken", IdToken, Converters.String);
+        }
+    }
+
+    /// <summary>The player who signed in. One provider and subject is always one player.</summary>
+    public sealed partial class SignInWithProviderResponse : Message
+    {
+        /// <summary>Who they are.</summary>
+        public V1.Player? Player { get; set; }
+        /// <summary>Signs their calls.</summary>
+        public string Token { get; set; } = "";
+        /// <summary>When the token stops working.</summary>
+        public DateTimeOffset? ExpiresAt { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
+            Token = fields.Plain("token", Token, Converters.String);
+            ExpiresAt = fields.OptionalValue("expiresAt", ExpiresAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>AccountService/RecoverAccount: Sets a new password with the recovery code. All earlier tokens stop working.</summary>
+    public sealed partial class RecoverAccountRequest : Request<RecoverAccountResponse>
+    {
+        /// <summary>The player's name.</summary>
+        public string Name { get; set; } = "";
+        /// <summary>Their recovery code, in any letter case, with or without its dashes.</summary>
+        public string RecoveryCode { get; set; } = "";
+        /// <summary>8 to 128 characters.</summary>
+        public string NewPassword { get; set; } = "";
+        internal override string CallName => "AccountService/RecoverAccount";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            Name = fields.Plain("name", Name, Converters.String);
+            RecoveryCode = fields.Plain("recoveryCode", RecoveryCode, Converters.String);
+            NewPassword = fields.Plain("newPassword", NewPassword, Converters.String);
+        }
+    }
+
+    /// <summary>The player who is back.</summary>
+    public sealed partial class RecoverAccountResponse : Message
+    {
+        /// <summary>Who they are.</summary>
+        public V1.Player? Player { get; set; }
+        /// <summary>Signs their calls.</summary>
+        public string Token { get; set; } = "";
+        /// <summary>When the token stops working.</summary>
+        public DateTimeOffset? ExpiresAt { get; set; }
+        /// <summary>Their next recovery code. The one just used no longer works.</summary>
+        public string RecoveryCode { get; set; } = "";
+        internal override void Visit(FieldVisitor fields)
+        {
+            Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
+            Token = fields.Plain("token", Token, Converters.String);
+            ExpiresAt = fields.OptionalValue("expiresAt", ExpiresAt, Converters.Timestamp);
+            RecoveryCode = fields.Plain("recoveryCode", RecoveryCode, Converters.String);
+        }
+    }
+
+    /// <summary>A player's account.</summary>
+    public sealed partial class Account : Message
+    {
+        /// <summary>Who they are. Player.registered says whether they have a password.</summary>
+        public V1.Player? Player { get; set; }
+        /// <summary>When the account was made.</summary>
+        public DateTimeOffset? CreatedAt { get; set; }
+        /// <summary>The names that they had before, oldest first.</summary>
+        public List<string> FormerNames { get; } = new();
+        /// <summary>Who vouches for them, if they came through a provider. They then cannot register or change their name.</summary>
+        public string Provider { get; set; } = "";
+        /// <summary>Their id at that provider.</summary>
+        public string Subject { get; set; } = "";
+        /// <summary>Whether a recovery code is set.</summary>
+        public bool HasRecoveryCode { get; set; }
+        /// <summary>The ban in force, if any.</summary>
+        public V1.Sanction? Ban { get; set; }
+        /// <summary>The operator's mute in force, if any.</summary>
+        public V1.Sanction? Mute { get; set; }
+        /// <summary>The players whose chat they have hidden with SetMuted.</summary>
+        public List<V1.Player> MutedPlayers { get; } = new();
+        internal override void Visit(FieldVisitor fields)
+        {
+            Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
+            CreatedAt = fields.OptionalValue("createdAt", CreatedAt, Converters.Timestamp);
+            fields.Repeated("formerNames", FormerNames, Converters.String);
+            Provider = fields.Plain("provider", Provider, Converters.String);
+            Subject = fields.Plain("subject", Subject, Converters.String);
+            HasRecoveryCode = fields.Plain("hasRecoveryCode", HasRecoveryCode, Converters.Bool);
+            Ban = fields.OptionalReference("ban", Ban, Converters.Message<V1.Sanction>());
+            Mute = fields.OptionalReference("mute", Mute, Converters.Message<V1.Sanction>());
+            fields.Repeated("mutedPlayers", MutedPlayers, Converters.Message<V1.Player>());
+        }
+    }
+
+    /// <summary>A ban or a mute.</summary>
+    public sealed partial class Sanction : Message
+    {
+        /// <summary>The operator's reason.</summary>
+        public string Reason { get; set; } = "";
+        /// <summary>When it ends. Absent if it is for good.</summary>
+        public DateTimeOffset? EndsAt { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Reason = fields.Plain("reason", Reason, Converters.String);
+            EndsAt = fields.OptionalValue("endsAt", EndsAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>A line of chat that the server has kept.</summary>
+    public sealed partial class ChatLine : Message
+    {
+        /// <summary>Where it was said.</summary>
+        public string TableId { get; set; } = "";
+        /// <summary>Its chatted event.</summary>
+        public long Seq { get; set; }
+        /// <summary>The speaker's seat.</summary>
+        public int Seat { get; set; }
+        /// <summary>The speaker, under their present name.</summary>
+        public V1.Player? Player { get; set; }
+        /// <summary>The words. Treat them as text, never as markup.</summary>
+        public string Text { get; set; } = "";
+        /// <summary>When.</summary>
+        public DateTimeOffset? SaidAt { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            TableId = fields.Plain("tableId", TableId, Converters.String);
+            Seq = fields.Plain("seq", Seq, Converters.Int64);
+            Seat = fields.Plain("seat", Seat, Converters.Int32);
+            Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
+            Text = fields.Plain("text", Text, Converters.String);
+            SaidAt = fields.OptionalValue("saidAt", SaidAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>A report that a player has made.</summary>
+    public sealed partial class OwnReport : Message
+    {
+        /// <summary>Names the report.</summary>
+        public string ReportId { get; set; } = "";
+        /// <summary>Where it happened.</summary>
+        public string TableId { get; set; } = "";
+        /// <summary>The player reported.</summary>
+        public string ReportedId { get; set; } = "";
+        /// <summary>What the reporter wrote.</summary>
+        public string Reason { get; set; } = "";
+        /// <summary>When.</summary>
+        public DateTimeOffset? CreatedAt { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            ReportId = fields.Plain("reportId", ReportId, Converters.String);
+            TableId = fields.Plain("tableId", TableId, Converters.String);
+            ReportedId = fields.Plain("reportedId", ReportedId, Converters.String);
+            Reason = fields.Plain("reason", Reason, Converters.String);
+            CreatedAt = fields.OptionalValue("createdAt", CreatedAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>AccountService/GetAccount: Gives the state of the caller's account. This call and those below need a token.</summary>
+    public sealed partial class GetAccountRequest : Request<GetAccountResponse>
+    {
+        internal override string CallName => "AccountService/GetAccount";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+        }
+    }
+
+    /// <summary>The caller's account.</summary>
+    public sealed partial class GetAccountResponse : Message
+    {
+        /// <summary>Its state.</summary>
+        public V1.Account? Account { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Account = fields.OptionalReference("account", Account, Converters.Message<V1.Account>());
+        }
+    }
+
+    /// <summary>AccountService/ChangeName: Changes the caller's name. Tables show it from their next seat on.</summary>
+    public sealed partial class ChangeNameRequest : Request<ChangeNameResponse>
+    {
+        /// <summary>The new name, under the rules for Register.</summary>
+        public string Name { get; set; } = "";
+        internal override string CallName => "AccountService/ChangeName";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            Name = fields.Plain("name", Name, Converters.String);
+        }
+    }
+
+    /// <summary>The renamed player.</summary>
+    public sealed partial class ChangeNameResponse : Message
+    {
+        /// <summary>Who they are now.</summary>
+        public V1.Player? Player { get; set; }
+        /// <summary>Signs their calls.</summary>
+        public string Token { get; set; } = "";
+        /// <summary>When the token stops working.</summary>
+        public DateTimeOffset? ExpiresAt { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
+            Token = fields.Plain("token", Token, Converters.String);
+            ExpiresAt = fields.OptionalValue("expiresAt", ExpiresAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>AccountService/ChangePassword: Changes the caller's password. All tokens but the one in the reply stop working.</summary>
+    public sealed partial class ChangePasswordRequest : Request<ChangePasswordResponse>
+    {
+        /// <summary>The present password.</summary>
+        public string OldPassword { get; set; } = "";
+        /// <summary>8 to 128 characters.</summary>
+        public string NewPassword { get; set; } = "";
+        internal override string CallName => "AccountService/ChangePassword";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            OldPassword = fields.Plain("oldPassword", OldPassword, Converters.String);
+            NewPassword = fields.Plain("newPassword", NewPassword, Converters.String);
+        }
+    }
+
+    /// <summary>The password has changed.</summary>
+    public sealed partial class ChangePasswordResponse : Message
+    {
+        /// <summary>The only token that works now.</summary>
+        public string Token { get; set; } = "";
+        /// <summary>When the token stops working.</summary>
+        public DateTimeOffset? ExpiresAt { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Token = fields.Plain("token", Token, Converters.String);
+            ExpiresAt = fields.OptionalValue("expiresAt", ExpiresAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>AccountService/CreateRecoveryCode: Makes a recovery code in place of the one before.</summary>
+    public sealed partial class CreateRecoveryCodeRequest : Request<CreateRecoveryCodeResponse>
+    {
+        /// <summary>The caller's password.</summary>
+        public string Password { get; set; } = "";
+        internal override string CallName => "AccountService/CreateRecoveryCode";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            Password = fields.Plain("password", Password, Converters.String);
+        }
+    }
+
+    /// <summary>The new recovery code.</summary>
+    public sealed partial class CreateRecoveryCodeResponse : Message
+    {
+        /// <summary>It is given only here, so ask the player to keep it.</summary>
+        public string RecoveryCode { get; set; } = "";
+        internal override void Visit(FieldVisitor fields)
+        {
+            RecoveryCode = fields.Plain("recoveryCode", RecoveryCode, Converters.String);
+        }
+    }
+
+    /// <summary>AccountService/SignOutEverywhere: Stops all the caller's tokens, this one too, and ends their streams. A guest has no way back after it.</summary>
+    public sealed partial class SignOutEverywhereRequest : Request<SignOutEverywhereResponse>
+    {
+        internal override string CallName => "AccountService/SignOutEverywhere";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+        }
+    }
+
+    /// <summary>No token of the caller's works any more.</summary>
+    public sealed partial class SignOutEverywhereResponse : Message
+    {
+        internal override void Visit(FieldVisitor fields)
+        {
+        }
+    }
+
+    /// <summary>AccountService/SetMuted: Hides another player's chat from the caller, at every table and on every device, or shows it again.</summary>
+    public sealed partial class SetMutedRequest : Request<SetMutedResponse>
+    {
+        /// <summary>The other player.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>True to hide it. A player can mute 200 others.</summary>
+        public bool Muted { get; set; }
+        internal override string CallName => "AccountService/SetMuted";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            Muted = fields.Plain("muted", Muted, Converters.Bool);
+        }
+    }
+
+    /// <summary>The choice is stored.</summary>
+    public sealed partial class SetMutedResponse : Message
+    {
+        internal override void Visit(FieldVisitor fields)
+        {
+        }
+    }
+
+    /// <summary>AccountService/ExportAccount: Gives all that is stored about the caller.</summary>
+    public sealed partial class ExportAccountRequest : Request<ExportAccountResponse>
+    {
+        /// <summary>The next_page_token of the page before.</summary>
+        public string PageToken { get; set; } = "";
+        internal override string CallName => "AccountService/ExportAccount";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PageToken = fields.Plain("pageToken", PageToken, Converters.String);
+        }
+    }
+
+    /// <summary>What is stored about a player. Pages after the first have only games and chat.</summary>
+    public sealed partial class ExportAccountResponse : Message
+    {
+        /// <summary>The account.</summary>
+        public V1.Account? Account { get; set; }
+        /// <summary>Their totals and rating, once they have any.</summary>
+        public V1.GetPlayerStatsResponse? Stats { get; set; }
+        /// <summary>Up to 1,000 of their games, newest first. GetGame gives the moves of each.</summary>
+        public List<V1.Settled> Games { get; } = new();
+        /// <summary>Up to 1,000 of the lines that they said, newest first.</summary>
+        public List<V1.ChatLine> Chat { get; } = new();
+        /// <summary>The reports that they made.</summary>
+        public List<V1.OwnReport> Reports { get; } = new();
+        /// <summary>Asks for more games and chat; empty on the last page.</summary>
+        public string NextPageToken { get; set; } = "";
+        internal override void Visit(FieldVisitor fields)
+        {
+            Account = fields.OptionalReference("account", Account, Converters.Message<V1.Account>());
+            Stats = fields.OptionalReference("stats", Stats, Converters.Message<V1.GetPlayerStatsResponse>());
+            fields.Repeated("games", Games, Converters.Message<V1.Settled>());
+            fields.Repeated("chat", Chat, Converters.Message<V1.ChatLine>());
+            fields.Repeated("reports", Reports, Converters.Message<V1.OwnReport>());
+            NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
+        }
+    }
+
+    /// <summary>AccountService/DeleteAccount: Deletes the caller for good. Their games stay, with "[deleted]" in place of their name.</summary>
+    public sealed partial class DeleteAccountRequest : Request<DeleteAccountResponse>
+    {
+        /// <summary>Their password, if they have one.</summary>
+        public string Password { get; set; } = "";
+        internal override string CallName => "AccountService/DeleteAccount";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            Password = fields.Plain("password", Password, Converters.String);
+        }
+    }
+
+    /// <summary>The account is gone.</summary>
+    public sealed partial class DeleteAccountResponse : Message
+    {
+        internal override void Visit(FieldVisitor fields)
+        {
         }
     }
 
@@ -1172,10 +1769,13 @@ namespace Ddz.V1
         public int Seat { get; set; }
         /// <summary>Their words. Treat them as text, never as markup.</summary>
         public string Text { get; set; } = "";
+        /// <summary>Whether the viewer has muted them with SetMuted. The text is then empty, and there is nothing to show.</summary>
+        public bool Muted { get; set; }
         internal override void Visit(FieldVisitor fields)
         {
             Seat = fields.Plain("seat", Seat, Converters.Int32);
             Text = fields.Plain("text", Text, Converters.String);
+            Muted = fields.Plain("muted", Muted, Converters.Bool);
         }
     }
 
@@ -1192,6 +1792,419 @@ namespace Ddz.V1
 
     /// <summary>The table is no more.</summary>
     public sealed partial class Closed : Message, IUpdate
+    {
+        internal override void Visit(FieldVisitor fields)
+        {
+        }
+    }
+
+    /// <summary>AdminService/IssueToken: Gives a token for one of a studio's own users, and makes their player the first time.</summary>
+    public sealed partial class IssueTokenRequest : Request<IssueTokenResponse>
+    {
+        /// <summary>Who vouches for them, such as "wechat". Up to 64 bytes.</summary>
+        public string Provider { get; set; } = "";
+        /// <summary>Their id there, in up to 255 bytes.</summary>
+        public string Subject { get; set; } = "";
+        /// <summary>Their nickname. It is cleaned, and never refused. Left out, they keep the name that they have.</summary>
+        public string Name { get; set; } = "";
+        internal override string CallName => "AdminService/IssueToken";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            Provider = fields.Plain("provider", Provider, Converters.String);
+            Subject = fields.Plain("subject", Subject, Converters.String);
+            Name = fields.Plain("name", Name, Converters.String);
+        }
+    }
+
+    /// <summary>The player for that provider and subject.</summary>
+    public sealed partial class IssueTokenResponse : Message
+    {
+        /// <summary>Who they are.</summary>
+        public V1.Player? Player { get; set; }
+        /// <summary>Signs their calls.</summary>
+        public string Token { get; set; } = "";
+        /// <summary>When the token stops working.</summary>
+        public DateTimeOffset? ExpiresAt { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
+            Token = fields.Plain("token", Token, Converters.String);
+            ExpiresAt = fields.OptionalValue("expiresAt", ExpiresAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>AdminService/FindPlayers: Finds players by id, by the start of their name, or by provider and subject.</summary>
+    public sealed partial class FindPlayersRequest : Request<FindPlayersResponse>
+    {
+        /// <summary>A player's id, or the start of a name in any letter case.</summary>
+        public string Query { get; set; } = "";
+        /// <summary>Who vouches for the player.</summary>
+        public string Provider { get; set; } = "";
+        /// <summary>Their id there.</summary>
+        public string Subject { get; set; } = "";
+        /// <summary>The most players to return: 20 by default, and at most 100.</summary>
+        public int PageSize { get; set; }
+        internal override string CallName => "AdminService/FindPlayers";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            Query = fields.Plain("query", Query, Converters.String);
+            Provider = fields.Plain("provider", Provider, Converters.String);
+            Subject = fields.Plain("subject", Subject, Converters.String);
+            PageSize = fields.Plain("pageSize", PageSize, Converters.Int32);
+        }
+    }
+
+    /// <summary>The players found.</summary>
+    public sealed partial class FindPlayersResponse : Message
+    {
+        /// <summary>In the order of their names, so an exact match comes first.</summary>
+        public List<V1.Account> Accounts { get; } = new();
+        internal override void Visit(FieldVisitor fields)
+        {
+            fields.Repeated("accounts", Accounts, Converters.Message<V1.Account>());
+        }
+    }
+
+    /// <summary>AdminService/GetPlayer: Gives a player's account, their table and their games.</summary>
+    public sealed partial class GetPlayerRequest : Request<GetPlayerResponse>
+    {
+        /// <summary>The player.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>The most games to return: 20 by default, and at most 100.</summary>
+        public int PageSize { get; set; }
+        /// <summary>The next_page_token of the page before.</summary>
+        public string PageToken { get; set; } = "";
+        internal override string CallName => "AdminService/GetPlayer";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            PageSize = fields.Plain("pageSize", PageSize, Converters.Int32);
+            PageToken = fields.Plain("pageToken", PageToken, Converters.String);
+        }
+    }
+
+    /// <summary>A player and their games.</summary>
+    public sealed partial class GetPlayerResponse : Message
+    {
+        /// <summary>Their account.</summary>
+        public V1.Account? Account { get; set; }
+        /// <summary>Where they sit now, if anywhere.</summary>
+        public string TableId { get; set; } = "";
+        /// <summary>Their games, newest first.</summary>
+        public List<V1.Settled> Games { get; } = new();
+        /// <summary>Asks for more games; empty on the last page.</summary>
+        public string NextPageToken { get; set; } = "";
+        /// <summary>True if the leaderboard, which lists the games, did not answer.</summary>
+        public bool GamesUnavailable { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Account = fields.OptionalReference("account", Account, Converters.Message<V1.Account>());
+            TableId = fields.Plain("tableId", TableId, Converters.String);
+            fields.Repeated("games", Games, Converters.Message<V1.Settled>());
+            NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
+            GamesUnavailable = fields.Plain("gamesUnavailable", GamesUnavailable, Converters.Bool);
+        }
+    }
+
+    /// <summary>AdminService/ExportPlayer: Gives all that is stored about a player.</summary>
+    public sealed partial class ExportPlayerRequest : Request<ExportPlayerResponse>
+    {
+        /// <summary>The player.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>The next_page_token of the page before.</summary>
+        public string PageToken { get; set; } = "";
+        internal override string CallName => "AdminService/ExportPlayer";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            PageToken = fields.Plain("pageToken", PageToken, Converters.String);
+        }
+    }
+
+    /// <summary>What is stored about the player.</summary>
+    public sealed partial class ExportPlayerResponse : Message
+    {
+        /// <summary>What ExportAccount would give them.</summary>
+        public V1.ExportAccountResponse? Data { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Data = fields.OptionalReference("data", Data, Converters.Message<V1.ExportAccountResponse>());
+        }
+    }
+
+    /// <summary>AdminService/BanPlayer: Refuses a player's calls with BANNED, ends their streams and frees their seat.</summary>
+    public sealed partial class BanPlayerRequest : Request<BanPlayerResponse>
+    {
+        /// <summary>The player.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>Why. The player is told.</summary>
+        public string Reason { get; set; } = "";
+        /// <summary>How long it lasts; 0 for good.</summary>
+        public long Seconds { get; set; }
+        internal override string CallName => "AdminService/BanPlayer";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            Reason = fields.Plain("reason", Reason, Converters.String);
+            Seconds = fields.Plain("seconds", Seconds, Converters.Int64);
+        }
+    }
+
+    /// <summary>The ban holds.</summary>
+    public sealed partial class BanPlayerResponse : Message
+    {
+        /// <summary>The player's account as it is now.</summary>
+        public V1.Account? Account { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Account = fields.OptionalReference("account", Account, Converters.Message<V1.Account>());
+        }
+    }
+
+    /// <summary>AdminService/MutePlayer: Refuses a player's chat with MUTED.</summary>
+    public sealed partial class MutePlayerRequest : Request<MutePlayerResponse>
+    {
+        /// <summary>The player.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>Why. The player is told.</summary>
+        public string Reason { get; set; } = "";
+        /// <summary>How long it lasts; 0 for good.</summary>
+        public long Seconds { get; set; }
+        internal override string CallName => "AdminService/MutePlayer";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            Reason = fields.Plain("reason", Reason, Converters.String);
+            Seconds = fields.Plain("seconds", Seconds, Converters.Int64);
+        }
+    }
+
+    /// <summary>The mute holds.</summary>
+    public sealed partial class MutePlayerResponse : Message
+    {
+        /// <summary>The player's account as it is now.</summary>
+        public V1.Account? Account { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Account = fields.OptionalReference("account", Account, Converters.Message<V1.Account>());
+        }
+    }
+
+    /// <summary>AdminService/PardonPlayer: Lifts a player's ban and mute.</summary>
+    public sealed partial class PardonPlayerRequest : Request<PardonPlayerResponse>
+    {
+        /// <summary>The player.</summary>
+        public string PlayerId { get; set; } = "";
+        internal override string CallName => "AdminService/PardonPlayer";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+        }
+    }
+
+    /// <summary>The player is neither banned nor muted.</summary>
+    public sealed partial class PardonPlayerResponse : Message
+    {
+        /// <summary>Their account as it is now.</summary>
+        public V1.Account? Account { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Account = fields.OptionalReference("account", Account, Converters.Message<V1.Account>());
+        }
+    }
+
+    /// <summary>AdminService/RenamePlayer: Changes a player's name.</summary>
+    public sealed partial class RenamePlayerRequest : Request<RenamePlayerResponse>
+    {
+        /// <summary>The player.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>The new name. Their provider's nickname no longer replaces it.</summary>
+        public string Name { get; set; } = "";
+        internal override string CallName => "AdminService/RenamePlayer";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            Name = fields.Plain("name", Name, Converters.String);
+        }
+    }
+
+    /// <summary>The player has the name.</summary>
+    public sealed partial class RenamePlayerResponse : Message
+    {
+        /// <summary>Their account as it is now.</summary>
+        public V1.Account? Account { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Account = fields.OptionalReference("account", Account, Converters.Message<V1.Account>());
+        }
+    }
+
+    /// <summary>AdminService/ResetPassword: Gives a registered player a random password, and stops their tokens.</summary>
+    public sealed partial class ResetPasswordRequest : Request<ResetPasswordResponse>
+    {
+        /// <summary>The player.</summary>
+        public string PlayerId { get; set; } = "";
+        internal override string CallName => "AdminService/ResetPassword";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+        }
+    }
+
+    /// <summary>The player's tokens, password and recovery code no longer work.</summary>
+    public sealed partial class ResetPasswordResponse : Message
+    {
+        /// <summary>A random password to pass on to them. It is given only here.</summary>
+        public string Password { get; set; } = "";
+        internal override void Visit(FieldVisitor fields)
+        {
+            Password = fields.Plain("password", Password, Converters.String);
+        }
+    }
+
+    /// <summary>AdminService/RevokeTokens: Stops all a player's tokens, and ends their streams.</summary>
+    public sealed partial class RevokeTokensRequest : Request<RevokeTokensResponse>
+    {
+        /// <summary>The player.</summary>
+        public string PlayerId { get; set; } = "";
+        internal override string CallName => "AdminService/RevokeTokens";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+        }
+    }
+
+    /// <summary>No token that the player had works any more.</summary>
+    public sealed partial class RevokeTokensResponse : Message
+    {
+        internal override void Visit(FieldVisitor fields)
+        {
+        }
+    }
+
+    /// <summary>AdminService/DeletePlayer: Deletes a player for good. Their games stay, without their name.</summary>
+    public sealed partial class DeletePlayerRequest : Request<DeletePlayerResponse>
+    {
+        /// <summary>The player.</summary>
+        public string PlayerId { get; set; } = "";
+        internal override string CallName => "AdminService/DeletePlayer";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+        }
+    }
+
+    /// <summary>The account is gone.</summary>
+    public sealed partial class DeletePlayerResponse : Message
+    {
+        internal override void Visit(FieldVisitor fields)
+        {
+        }
+    }
+
+    /// <summary>One player's complaint about another.</summary>
+    public sealed partial class Report : Message
+    {
+        /// <summary>Names the report.</summary>
+        public string ReportId { get; set; } = "";
+        /// <summary>Where it happened.</summary>
+        public string TableId { get; set; } = "";
+        /// <summary>Where the reported player sat.</summary>
+        public int Seat { get; set; }
+        /// <summary>Who made it.</summary>
+        public V1.Player? Reporter { get; set; }
+        /// <summary>Whom it is about.</summary>
+        public V1.Player? Reported { get; set; }
+        /// <summary>What the reporter wrote. Treat it as text, never as markup.</summary>
+        public string Reason { get; set; } = "";
+        /// <summary>When.</summary>
+        public DateTimeOffset? CreatedAt { get; set; }
+        /// <summary>The table's chat around the report, oldest first: up to 40 lines from the hour before it, as many again by the reported player, and up to 10 from the 5 minutes after.</summary>
+        public List<V1.ChatLine> Chat { get; } = new();
+        /// <summary>When it was closed. Absent while it is open.</summary>
+        public DateTimeOffset? ClosedAt { get; set; }
+        /// <summary>What the moderator wrote on closing it.</summary>
+        public string Resolution { get; set; } = "";
+        internal override void Visit(FieldVisitor fields)
+        {
+            ReportId = fields.Plain("reportId", ReportId, Converters.String);
+            TableId = fields.Plain("tableId", TableId, Converters.String);
+            Seat = fields.Plain("seat", Seat, Converters.Int32);
+            Reporter = fields.OptionalReference("reporter", Reporter, Converters.Message<V1.Player>());
+            Reported = fields.OptionalReference("reported", Reported, Converters.Message<V1.Player>());
+            Reason = fields.Plain("reason", Reason, Converters.String);
+            CreatedAt = fields.OptionalValue("createdAt", CreatedAt, Converters.Timestamp);
+            fields.Repeated("chat", Chat, Converters.Message<V1.ChatLine>());
+            ClosedAt = fields.OptionalValue("closedAt", ClosedAt, Converters.Timestamp);
+            Resolution = fields.Plain("resolution", Resolution, Converters.String);
+        }
+    }
+
+    /// <summary>AdminService/ListReports: Lists players' reports, newest first, with the chat around each.</summary>
+    public sealed partial class ListReportsRequest : Request<ListReportsResponse>
+    {
+        /// <summary>The most reports to return: 20 by default, and at most 100.</summary>
+        public int PageSize { get; set; }
+        /// <summary>The next_page_token of the page before.</summary>
+        public string PageToken { get; set; } = "";
+        /// <summary>Lists the closed reports, in place of the open ones.</summary>
+        public bool Closed { get; set; }
+        /// <summary>Lists only reports about this player.</summary>
+        public string PlayerId { get; set; } = "";
+        internal override string CallName => "AdminService/ListReports";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PageSize = fields.Plain("pageSize", PageSize, Converters.Int32);
+            PageToken = fields.Plain("pageToken", PageToken, Converters.String);
+            Closed = fields.Plain("closed", Closed, Converters.Bool);
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+        }
+    }
+
+    /// <summary>The reports of one page.</summary>
+    public sealed partial class ListReportsResponse : Message
+    {
+        /// <summary>Newest first. A page with much chat may have fewer than page_size.</summary>
+        public List<V1.Report> Reports { get; } = new();
+        /// <summary>Asks for the next page; empty on the last.</summary>
+        public string NextPageToken { get; set; } = "";
+        internal override void Visit(FieldVisitor fields)
+        {
+            fields.Repeated("reports", Reports, Converters.Message<V1.Report>());
+            NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
+        }
+    }
+
+    /// <summary>AdminService/CloseReport: Marks a report as dealt with.</summary>
+    public sealed partial class CloseReportRequest : Request<CloseReportResponse>
+    {
+        /// <summary>The report. Closing it again changes nothing.</summary>
+        public string ReportId { get; set; } = "";
+        /// <summary>What was done about it.</summary>
+        public string Resolution { get; set; } = "";
+        internal override string CallName => "AdminService/CloseReport";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            ReportId = fields.Plain("reportId", ReportId, Converters.String);
+            Resolution = fields.Plain("resolution", Resolution, Converters.String);
+        }
+    }
+
+    /// <summary>The report is closed.</summary>
+    public sealed partial class CloseReportResponse : Message
     {
         internal override void Visit(FieldVisitor fields)
         {
@@ -1851,223 +2864,6 @@ namespace Ddz.V1
         }
     }
 
-    /// <summary>One player's line on a board.</summary>
-    public sealed partial class Entry : Message
-    {
-        /// <summary>The place, from 1. Equal scores share a rank: 1, 2, 2, 4.</summary>
-        public int Rank { get; set; }
-        /// <summary>Who it is.</summary>
-        public V1.Player? Player { get; set; }
-        /// <summary>What they won in the period.</summary>
-        public long Score { get; set; }
-        /// <summary>Games that they played in the period.</summary>
-        public int Games { get; set; }
-        /// <summary>Games that their side won in the period.</summary>
-        public int Wins { get; set; }
-        /// <summary>Their current skill rating, on the ranked board.</summary>
-        public int Rating { get; set; }
-        internal override void Visit(FieldVisitor fields)
-        {
-            Rank = fields.Plain("rank", Rank, Converters.Int32);
-            Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
-            Score = fields.Plain("score", Score, Converters.Int64);
-            Games = fields.Plain("games", Games, Converters.Int32);
-            Wins = fields.Plain("wins", Wins, Converters.Int32);
-            Rating = fields.Plain("rating", Rating, Converters.Int32);
-        }
-    }
-
-    /// <summary>LeaderboardService/GetLeaderboard: Lists a board from the top. Try {}.</summary>
-    public sealed partial class GetLeaderboardRequest : Request<GetLeaderboardResponse>
-    {
-        /// <summary>Which board.</summary>
-        public V1.Board Board { get; set; }
-        /// <summary>Which period.</summary>
-        public V1.Period Period { get; set; }
-        /// <summary>The most entries to return: 20 by default, and at most 100.</summary>
-        public int PageSize { get; set; }
-        /// <summary>The next_page_token of the page before.</summary>
-        public string PageToken { get; set; } = "";
-        internal override string CallName => "LeaderboardService/GetLeaderboard";
-        internal override bool IsAlwaysRepeatable => true;
-        internal override void Visit(FieldVisitor fields)
-        {
-            Board = fields.Plain("board", Board, Converters.Enum<V1.Board>("BOARD_"));
-            Period = fields.Plain("period", Period, Converters.Enum<V1.Period>("PERIOD_"));
-            PageSize = fields.Plain("pageSize", PageSize, Converters.Int32);
-            PageToken = fields.Plain("pageToken", PageToken, Converters.String);
-        }
-    }
-
-    /// <summary>The entries of one page.</summary>
-    public sealed partial class GetLeaderboardResponse : Message
-    {
-        /// <summary>From the highest score down.</summary>
-        public List<V1.Entry> Entries { get; } = new();
-        /// <summary>Asks for the next page; empty on the last.</summary>
-        public string NextPageToken { get; set; } = "";
-        /// <summary>When the period began. The all-time board has none.</summary>
-        public DateTimeOffset? StartsAt { get; set; }
-        /// <summary>When the period ends and the next begins. The all-time board has none.</summary>
-        public DateTimeOffset? EndsAt { get; set; }
-        internal override void Visit(FieldVisitor fields)
-        {
-            fields.Repeated("entries", Entries, Converters.Message<V1.Entry>());
-            NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
-            StartsAt = fields.OptionalValue("startsAt", StartsAt, Converters.Timestamp);
-            EndsAt = fields.OptionalValue("endsAt", EndsAt, Converters.Timestamp);
-        }
-    }
-
-    /// <summary>LeaderboardService/GetStanding: Finds one player on a board, with their neighbours.</summary>
-    public sealed partial class GetStandingRequest : Request<GetStandingResponse>
-    {
-        /// <summary>Who to find.</summary>
-        public string PlayerId { get; set; } = "";
-        /// <summary>Which board.</summary>
-        public V1.Board Board { get; set; }
-        /// <summary>Which period.</summary>
-        public V1.Period Period { get; set; }
-        /// <summary>How many neighbours to return on each side: at most 50.</summary>
-        public int Around { get; set; }
-        internal override string CallName => "LeaderboardService/GetStanding";
-        internal override bool IsAlwaysRepeatable => true;
-        internal override void Visit(FieldVisitor fields)
-        {
-            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
-            Board = fields.Plain("board", Board, Converters.Enum<V1.Board>("BOARD_"));
-            Period = fields.Plain("period", Period, Converters.Enum<V1.Period>("PERIOD_"));
-            Around = fields.Plain("around", Around, Converters.Int32);
-        }
-    }
-
-    /// <summary>A player's place.</summary>
-    public sealed partial class GetStandingResponse : Message
-    {
-        /// <summary>The player's own line.</summary>
-        public V1.Entry? Entry { get; set; }
-        /// <summary>The lines just above, in board order.</summary>
-        public List<V1.Entry> Above { get; } = new();
-        /// <summary>The lines just below, in board order.</summary>
-        public List<V1.Entry> Below { get; } = new();
-        /// <summary>Asks GetLeaderboard for the page after these lines; empty at the end of the board.</summary>
-        public string NextPageToken { get; set; } = "";
-        /// <summary>When the period began. The all-time board has none.</summary>
-        public DateTimeOffset? StartsAt { get; set; }
-        /// <summary>When the period ends and the next begins. The all-time board has none.</summary>
-        public DateTimeOffset? EndsAt { get; set; }
-        internal override void Visit(FieldVisitor fields)
-        {
-            Entry = fields.OptionalReference("entry", Entry, Converters.Message<V1.Entry>());
-            fields.Repeated("above", Above, Converters.Message<V1.Entry>());
-            fields.Repeated("below", Below, Converters.Message<V1.Entry>());
-            NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
-            StartsAt = fields.OptionalValue("startsAt", StartsAt, Converters.Timestamp);
-            EndsAt = fields.OptionalValue("endsAt", EndsAt, Converters.Timestamp);
-        }
-    }
-
-    /// <summary>LeaderboardService/GetPlayerStats: Gives a player's totals over all their games.</summary>
-    public sealed partial class GetPlayerStatsRequest : Request<GetPlayerStatsResponse>
-    {
-        /// <summary>Whose totals to give.</summary>
-        public string PlayerId { get; set; } = "";
-        internal override string CallName => "LeaderboardService/GetPlayerStats";
-        internal override bool IsAlwaysRepeatable => true;
-        internal override void Visit(FieldVisitor fields)
-        {
-            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
-        }
-    }
-
-    /// <summary>A player's totals.</summary>
-    public sealed partial class GetPlayerStatsResponse : Message
-    {
-        /// <summary>Who it is.</summary>
-        public V1.Player? Player { get; set; }
-        /// <summary>Their score over all games.</summary>
-        public long Score { get; set; }
-        /// <summary>Games played.</summary>
-        public int Games { get; set; }
-        /// <summary>Games that their side won.</summary>
-        public int Wins { get; set; }
-        /// <summary>Their games as landlord.</summary>
-        public V1.RoleStats? Landlord { get; set; }
-        /// <summary>Their games as a farmer.</summary>
-        public V1.RoleStats? Farmer { get; set; }
-        /// <summary>Bombs and rockets that they played.</summary>
-        public int Bombs { get; set; }
-        /// <summary>Springs and anti-springs that their side won.</summary>
-        public int Springs { get; set; }
-        /// <summary>Their skill rating, which only ranked games change.</summary>
-        public int Rating { get; set; }
-        /// <summary>Ranked games played.</summary>
-        public int RankedGames { get; set; }
-        internal override void Visit(FieldVisitor fields)
-        {
-            Player = fields.OptionalReference("player", Player, Converters.Message<V1.Player>());
-            Score = fields.Plain("score", Score, Converters.Int64);
-            Games = fields.Plain("games", Games, Converters.Int32);
-            Wins = fields.Plain("wins", Wins, Converters.Int32);
-            Landlord = fields.OptionalReference("landlord", Landlord, Converters.Message<V1.RoleStats>());
-            Farmer = fields.OptionalReference("farmer", Farmer, Converters.Message<V1.RoleStats>());
-            Bombs = fields.Plain("bombs", Bombs, Converters.Int32);
-            Springs = fields.Plain("springs", Springs, Converters.Int32);
-            Rating = fields.Plain("rating", Rating, Converters.Int32);
-            RankedGames = fields.Plain("rankedGames", RankedGames, Converters.Int32);
-        }
-    }
-
-    /// <summary>A player's games in one role.</summary>
-    public sealed partial class RoleStats : Message
-    {
-        /// <summary>Games played.</summary>
-        public int Games { get; set; }
-        /// <summary>Games won.</summary>
-        public int Wins { get; set; }
-        /// <summary>Wins over games, 0 to 1.</summary>
-        public double WinRate { get; set; }
-        internal override void Visit(FieldVisitor fields)
-        {
-            Games = fields.Plain("games", Games, Converters.Int32);
-            Wins = fields.Plain("wins", Wins, Converters.Int32);
-            WinRate = fields.Plain("winRate", WinRate, Converters.Double);
-        }
-    }
-
-    /// <summary>LeaderboardService/ListPlayerGames: Lists a player's games, newest first.</summary>
-    public sealed partial class ListPlayerGamesRequest : Request<ListPlayerGamesResponse>
-    {
-        /// <summary>Whose games to list.</summary>
-        public string PlayerId { get; set; } = "";
-        /// <summary>The most games to return: 20 by default, and at most 100.</summary>
-        public int PageSize { get; set; }
-        /// <summary>The next_page_token of the page before.</summary>
-        public string PageToken { get; set; } = "";
-        internal override string CallName => "LeaderboardService/ListPlayerGames";
-        internal override bool IsAlwaysRepeatable => true;
-        internal override void Visit(FieldVisitor fields)
-        {
-            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
-            PageSize = fields.Plain("pageSize", PageSize, Converters.Int32);
-            PageToken = fields.Plain("pageToken", PageToken, Converters.String);
-        }
-    }
-
-    /// <summary>The games of one page.</summary>
-    public sealed partial class ListPlayerGamesResponse : Message
-    {
-        /// <summary>Newest first, each with its score itemised.</summary>
-        public List<V1.Settled> Games { get; } = new();
-        /// <summary>Asks for the next page; empty on the last.</summary>
-        public string NextPageToken { get; set; } = "";
-        internal override void Visit(FieldVisitor fields)
-        {
-            fields.Repeated("games", Games, Converters.Message<V1.Settled>());
-            NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
-        }
-    }
-
     /// <summary>One request on the Play stream.</summary>
     public sealed partial class PlayRequest : Message
     {
@@ -2527,10 +3323,13 @@ namespace Ddz.V1
         public List<V1.Table> Tables { get; } = new();
         /// <summary>Asks for the next page; empty on the last.</summary>
         public string NextPageToken { get; set; } = "";
+        /// <summary>What the operator has switched off, so that a client can hide it: any of "guests", "sign_up", "quick_match", "chat", "player_tables" and "new_games".</summary>
+        public List<string> SwitchesOff { get; } = new();
         internal override void Visit(FieldVisitor fields)
         {
             fields.Repeated("tables", Tables, Converters.Message<V1.Table>());
             NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
+            fields.Repeated("switchesOff", SwitchesOff, Converters.String);
         }
     }
 
@@ -2810,6 +3609,39 @@ namespace Ddz.V1
         internal override void Visit(FieldVisitor fields)
         {
             Seq = fields.Plain("seq", Seq, Converters.Int64);
+        }
+    }
+
+    /// <summary>MatchService/Report: Reports a person at a table to the operator, who also gets the chat around the report.</summary>
+    public sealed partial class ReportRequest : Request<ReportResponse>
+    {
+        /// <summary>A table where the caller sits or may watch.</summary>
+        public string TableId { get; set; } = "";
+        /// <summary>The person's seat. If it is free or a bot's by now, the report is about who last spoke or played from it.</summary>
+        public int Seat { get; set; }
+        /// <summary>What they did, in up to 500 characters.</summary>
+        public string Reason { get; set; } = "";
+        /// <summary>The table's code, for a spectator of a private table.</summary>
+        public string Code { get; set; } = "";
+        internal override string CallName => "MatchService/Report";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            TableId = fields.Plain("tableId", TableId, Converters.String);
+            Seat = fields.Plain("seat", Seat, Converters.Int32);
+            Reason = fields.Plain("reason", Reason, Converters.String);
+            Code = fields.Plain("code", Code, Converters.String);
+        }
+    }
+
+    /// <summary>The report is stored.</summary>
+    public sealed partial class ReportResponse : Message
+    {
+        /// <summary>Names it. Reporting the same person at the same table again gives the same report, while that is open.</summary>
+        public string ReportId { get; set; } = "";
+        internal override void Visit(FieldVisitor fields)
+        {
+            ReportId = fields.Plain("reportId", ReportId, Converters.String);
         }
     }
 

@@ -127,28 +127,6 @@ PHASE_PLAYING: int
 PHASE_SETTLING: int
 """A game has just ended, and its settled event comes next. Only a snapshot shows this."""
 
-Actor: EnumTypeWrapper
-"""Who chose an action."""
-ACTOR_UNSPECIFIED: int
-"""Not stated."""
-ACTOR_PLAYER: int
-"""The person in the seat."""
-ACTOR_BOT: int
-"""A bot, in its own seat or as a trustee."""
-ACTOR_CLOCK: int
-"""The clock ran out."""
-
-Role: EnumTypeWrapper
-"""Which calls a key may make."""
-ROLE_UNSPECIFIED: int
-"""Not a role."""
-ROLE_OWNER: int
-"""Every call."""
-ROLE_MODERATOR: int
-"""Looks after players, reports and tables."""
-ROLE_BACKEND: int
-"""A studio's server: issues tokens, seats players and reads results."""
-
 Board: EnumTypeWrapper
 """Which games a board counts."""
 BOARD_UNSPECIFIED: int
@@ -170,6 +148,28 @@ PERIOD_MONTH: int
 """This month."""
 PERIOD_ALL_TIME: int
 """Every game so far."""
+
+Actor: EnumTypeWrapper
+"""Who chose an action."""
+ACTOR_UNSPECIFIED: int
+"""Not stated."""
+ACTOR_PLAYER: int
+"""The person in the seat."""
+ACTOR_BOT: int
+"""A bot, in its own seat or as a trustee."""
+ACTOR_CLOCK: int
+"""The clock ran out."""
+
+Role: EnumTypeWrapper
+"""Which calls a key may make."""
+ROLE_UNSPECIFIED: int
+"""Not a role."""
+ROLE_OWNER: int
+"""Every call."""
+ROLE_MODERATOR: int
+"""Looks after players, reports and tables."""
+ROLE_BACKEND: int
+"""A studio's server: issues tokens, seats players and reads results."""
 
 class Player(Message):
     """A person or a bot."""
@@ -434,6 +434,132 @@ class DealRecord(Message):
     """The wild ranks of this deal in the order drawn, whether or not they came to be shown."""
     def __init__(self, *, hands: Iterable[str] | None = ..., kitty: str | None = ..., first_seat: int | None = ..., moves: Iterable[Move] | None = ..., wilds: str | None = ...) -> None: ...
 
+class Entry(Message):
+    """One player's line on a board."""
+    rank: int
+    """The place, from 1. Equal scores share a rank: 1, 2, 2, 4."""
+    player: Player
+    """Who it is."""
+    score: int
+    """What they won in the period."""
+    games: int
+    """Games that they played in the period."""
+    wins: int
+    """Games that their side won in the period."""
+    rating: int
+    """Their current skill rating, on the ranked board."""
+    def __init__(self, *, rank: int | None = ..., player: Player | None = ..., score: int | None = ..., games: int | None = ..., wins: int | None = ..., rating: int | None = ...) -> None: ...
+
+class GetLeaderboardRequest(Request[GetLeaderboardResponse]):
+    """LeaderboardService/GetLeaderboard: Lists a board from the top. Try {}."""
+    board: int
+    """Which board."""
+    period: int
+    """Which period."""
+    page_size: int
+    """The most entries to return: 20 by default, and at most 100."""
+    page_token: str
+    """The next_page_token of the page before."""
+    def __init__(self, *, board: int | str | None = ..., period: int | str | None = ..., page_size: int | None = ..., page_token: str | None = ...) -> None: ...
+
+class GetLeaderboardResponse(Message):
+    """The entries of one page."""
+    entries: MutableSequence[Entry]
+    """From the highest score down."""
+    next_page_token: str
+    """Asks for the next page; empty on the last."""
+    starts_at: Timestamp
+    """When the period began. The all-time board has none."""
+    ends_at: Timestamp
+    """When the period ends and the next begins. The all-time board has none."""
+    def __init__(self, *, entries: Iterable[Entry] | None = ..., next_page_token: str | None = ..., starts_at: Timestamp | datetime | None = ..., ends_at: Timestamp | datetime | None = ...) -> None: ...
+
+class GetStandingRequest(Request[GetStandingResponse]):
+    """LeaderboardService/GetStanding: Finds one player on a board, with their neighbours."""
+    player_id: str
+    """Who to find."""
+    board: int
+    """Which board."""
+    period: int
+    """Which period."""
+    around: int
+    """How many neighbours to return on each side: at most 50."""
+    def __init__(self, *, player_id: str | None = ..., board: int | str | None = ..., period: int | str | None = ..., around: int | None = ...) -> None: ...
+
+class GetStandingResponse(Message):
+    """A player's place."""
+    entry: Entry
+    """The player's own line."""
+    above: MutableSequence[Entry]
+    """The lines just above, in board order."""
+    below: MutableSequence[Entry]
+    """The lines just below, in board order."""
+    next_page_token: str
+    """Asks GetLeaderboard for the page after these lines; empty at the end of the board."""
+    starts_at: Timestamp
+    """When the period began. The all-time board has none."""
+    ends_at: Timestamp
+    """When the period ends and the next begins. The all-time board has none."""
+    def __init__(self, *, entry: Entry | None = ..., above: Iterable[Entry] | None = ..., below: Iterable[Entry] | None = ..., next_page_token: str | None = ..., starts_at: Timestamp | datetime | None = ..., ends_at: Timestamp | datetime | None = ...) -> None: ...
+
+class GetPlayerStatsRequest(Request[GetPlayerStatsResponse]):
+    """LeaderboardService/GetPlayerStats: Gives a player's totals over all their games."""
+    player_id: str
+    """Whose totals to give."""
+    def __init__(self, *, player_id: str | None = ...) -> None: ...
+
+class GetPlayerStatsResponse(Message):
+    """A player's totals."""
+    player: Player
+    """Who it is."""
+    score: int
+    """Their score over all games."""
+    games: int
+    """Games played."""
+    wins: int
+    """Games that their side won."""
+    landlord: RoleStats
+    """Their games as landlord."""
+    farmer: RoleStats
+    """Their games as a farmer."""
+    bombs: int
+    """Bombs and rockets that they played."""
+    springs: int
+    """Springs and anti-springs that their side won."""
+    rating: int
+    """Their skill rating, which only ranked games change."""
+    ranked_games: int
+    """Ranked games played."""
+    def __init__(self, *, player: Player | None = ..., score: int | None = ..., games: int | None = ..., wins: int | None = ..., landlord: RoleStats | None = ..., farmer: RoleStats | None = ..., bombs: int | None = ..., springs: int | None = ..., rating: int | None = ..., ranked_games: int | None = ...) -> None: ...
+
+class RoleStats(Message):
+    """A player's games in one role."""
+    games: int
+    """Games played."""
+    wins: int
+    """Games won."""
+    win_rate: float
+    """Wins over games, 0 to 1."""
+    def __init__(self, *, games: int | None = ..., wins: int | None = ..., win_rate: float | None = ...) -> None: ...
+
+class ListPlayerGamesRequest(Request[ListPlayerGamesResponse]):
+    """LeaderboardService/ListPlayerGames: Lists a player's games, newest first."""
+    player_id: str
+    """Whose games to list."""
+    page_size: int
+    """The most games to return: 20 by default, and at most 100."""
+    page_token: str
+    """The next_page_token of the page before."""
+    def __init__(self, *, player_id: str | None = ..., page_size: int | None = ..., page_token: str | None = ...) -> None: ...
+
+class ListPlayerGamesResponse(Message):
+    """The games of one page."""
+    games: MutableSequence[Settled]
+    """Newest first, each with its score itemised."""
+    next_page_token: str
+    """Asks for the next page; empty on the last."""
+    def __init__(self, *, games: Iterable[Settled] | None = ..., next_page_token: str | None = ...) -> None: ...
+
 class CreateGuestRequest(Request[CreateGuestResponse]):
     """AccountService/CreateGuest: Makes a new player with no password. Try {\"name\": \"ana\"}."""
     name: str
@@ -466,7 +592,9 @@ class RegisterResponse(Message):
     """A fresh token."""
     expires_at: Timestamp
     """When the token stops working."""
-    def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ...) -> None: ...
+    recovery_code: str
+    """The way back after a forgotten password. It is given only here, so ask the player to keep it."""
+    def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ..., recovery_code: str | None = ...) -> None: ...
 
 class SignInRequest(Request[SignInResponse]):
     """AccountService/SignIn: Gets a token by name and password."""
@@ -499,6 +627,212 @@ class RenewTokenResponse(Message):
     expires_at: Timestamp
     """When the token stops working."""
     def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ...) -> None: ...
+
+class SignInWithProviderRequest(Request[SignInWithProviderResponse]):
+    """AccountService/SignInWithProvider: Gets a token with an OpenID Connect ID token, from a provider that the operator has named."""
+    provider: str
+    """The operator's name for the provider."""
+    id_token: str
+    """The ID token that the provider gave."""
+    def __init__(self, *, provider: str | None = ..., id_token: str | None = ...) -> None: ...
+
+class SignInWithProviderResponse(Message):
+    """The player who signed in. One provider and subject is always one player."""
+    player: Player
+    """Who they are."""
+    token: str
+    """Signs their calls."""
+    expires_at: Timestamp
+    """When the token stops working."""
+    def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ...) -> None: ...
+
+class RecoverAccountRequest(Request[RecoverAccountResponse]):
+    """AccountService/RecoverAccount: Sets a new password with the recovery code. All earlier tokens stop working."""
+    name: str
+    """The player's name."""
+    recovery_code: str
+    """Their recovery code, in any letter case, with or without its dashes."""
+    new_password: str
+    """8 to 128 characters."""
+    def __init__(self, *, name: str | None = ..., recovery_code: str | None = ..., new_password: str | None = ...) -> None: ...
+
+class RecoverAccountResponse(Message):
+    """The player who is back."""
+    player: Player
+    """Who they are."""
+    token: str
+    """Signs their calls."""
+    expires_at: Timestamp
+    """When the token stops working."""
+    recovery_code: str
+    """Their next recovery code. The one just used no longer works."""
+    def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ..., recovery_code: str | None = ...) -> None: ...
+
+class Account(Message):
+    """A player's account."""
+    player: Player
+    """Who they are. Player.registered says whether they have a password."""
+    created_at: Timestamp
+    """When the account was made."""
+    former_names: MutableSequence[str]
+    """The names that they had before, oldest first."""
+    provider: str
+    """Who vouches for them, if they came through a provider. They then cannot register or change their name."""
+    subject: str
+    """Their id at that provider."""
+    has_recovery_code: bool
+    """Whether a recovery code is set."""
+    ban: Sanction
+    """The ban in force, if any."""
+    mute: Sanction
+    """The operator's mute in force, if any."""
+    muted_players: MutableSequence[Player]
+    """The players whose chat they have hidden with SetMuted."""
+    def __init__(self, *, player: Player | None = ..., created_at: Timestamp | datetime | None = ..., former_names: Iterable[str] | None = ..., provider: str | None = ..., subject: str | None = ..., has_recovery_code: bool | None = ..., ban: Sanction | None = ..., mute: Sanction | None = ..., muted_players: Iterable[Player] | None = ...) -> None: ...
+
+class Sanction(Message):
+    """A ban or a mute."""
+    reason: str
+    """The operator's reason."""
+    ends_at: Timestamp
+    """When it ends. Absent if it is for good."""
+    def __init__(self, *, reason: str | None = ..., ends_at: Timestamp | datetime | None = ...) -> None: ...
+
+class ChatLine(Message):
+    """A line of chat that the server has kept."""
+    table_id: str
+    """Where it was said."""
+    seq: int
+    """Its chatted event."""
+    seat: int
+    """The speaker's seat."""
+    player: Player
+    """The speaker, under their present name."""
+    text: str
+    """The words. Treat them as text, never as markup."""
+    said_at: Timestamp
+    """When."""
+    def __init__(self, *, table_id: str | None = ..., seq: int | None = ..., seat: int | None = ..., player: Player | None = ..., text: str | None = ..., said_at: Timestamp | datetime | None = ...) -> None: ...
+
+class OwnReport(Message):
+    """A report that a player has made."""
+    report_id: str
+    """Names the report."""
+    table_id: str
+    """Where it happened."""
+    reported_id: str
+    """The player reported."""
+    reason: str
+    """What the reporter wrote."""
+    created_at: Timestamp
+    """When."""
+    def __init__(self, *, report_id: str | None = ..., table_id: str | None = ..., reported_id: str | None = ..., reason: str | None = ..., created_at: Timestamp | datetime | None = ...) -> None: ...
+
+class GetAccountRequest(Request[GetAccountResponse]):
+    """AccountService/GetAccount: Gives the state of the caller's account. This call and those below need a token."""
+    def __init__(self) -> None: ...
+
+class GetAccountResponse(Message):
+    """The caller's account."""
+    account: Account
+    """Its state."""
+    def __init__(self, *, account: Account | None = ...) -> None: ...
+
+class ChangeNameRequest(Request[ChangeNameResponse]):
+    """AccountService/ChangeName: Changes the caller's name. Tables show it from their next seat on."""
+    name: str
+    """The new name, under the rules for Register."""
+    def __init__(self, *, name: str | None = ...) -> None: ...
+
+class ChangeNameResponse(Message):
+    """The renamed player."""
+    player: Player
+    """Who they are now."""
+    token: str
+    """Signs their calls."""
+    expires_at: Timestamp
+    """When the token stops working."""
+    def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ...) -> None: ...
+
+class ChangePasswordRequest(Request[ChangePasswordResponse]):
+    """AccountService/ChangePassword: Changes the caller's password. All tokens but the one in the reply stop working."""
+    old_password: str
+    """The present password."""
+    new_password: str
+    """8 to 128 characters."""
+    def __init__(self, *, old_password: str | None = ..., new_password: str | None = ...) -> None: ...
+
+class ChangePasswordResponse(Message):
+    """The password has changed."""
+    token: str
+    """The only token that works now."""
+    expires_at: Timestamp
+    """When the token stops working."""
+    def __init__(self, *, token: str | None = ..., expires_at: Timestamp | datetime | None = ...) -> None: ...
+
+class CreateRecoveryCodeRequest(Request[CreateRecoveryCodeResponse]):
+    """AccountService/CreateRecoveryCode: Makes a recovery code in place of the one before."""
+    password: str
+    """The caller's password."""
+    def __init__(self, *, password: str | None = ...) -> None: ...
+
+class CreateRecoveryCodeResponse(Message):
+    """The new recovery code."""
+    recovery_code: str
+    """It is given only here, so ask the player to keep it."""
+    def __init__(self, *, recovery_code: str | None = ...) -> None: ...
+
+class SignOutEverywhereRequest(Request[SignOutEverywhereResponse]):
+    """AccountService/SignOutEverywhere: Stops all the caller's tokens, this one too, and ends their streams. A guest has no way back after it."""
+    def __init__(self) -> None: ...
+
+class SignOutEverywhereResponse(Message):
+    """No token of the caller's works any more."""
+    def __init__(self) -> None: ...
+
+class SetMutedRequest(Request[SetMutedResponse]):
+    """AccountService/SetMuted: Hides another player's chat from the caller, at every table and on every device, or shows it again."""
+    player_id: str
+    """The other player."""
+    muted: bool
+    """True to hide it. A player can mute 200 others."""
+    def __init__(self, *, player_id: str | None = ..., muted: bool | None = ...) -> None: ...
+
+class SetMutedResponse(Message):
+    """The choice is stored."""
+    def __init__(self) -> None: ...
+
+class ExportAccountRequest(Request[ExportAccountResponse]):
+    """AccountService/ExportAccount: Gives all that is stored about the caller."""
+    page_token: str
+    """The next_page_token of the page before."""
+    def __init__(self, *, page_token: str | None = ...) -> None: ...
+
+class ExportAccountResponse(Message):
+    """What is stored about a player. Pages after the first have only games and chat."""
+    account: Account
+    """The account."""
+    stats: GetPlayerStatsResponse
+    """Their totals and rating, once they have any."""
+    games: MutableSequence[Settled]
+    """Up to 1,000 of their games, newest first. GetGame gives the moves of each."""
+    chat: MutableSequence[ChatLine]
+    """Up to 1,000 of the lines that they said, newest first."""
+    reports: MutableSequence[OwnReport]
+    """The reports that they made."""
+    next_page_token: str
+    """Asks for more games and chat; empty on the last page."""
+    def __init__(self, *, account: Account | None = ..., stats: GetPlayerStatsResponse | None = ..., games: Iterable[Settled] | None = ..., chat: Iterable[ChatLine] | None = ..., reports: Iterable[OwnReport] | None = ..., next_page_token: str | None = ...) -> None: ...
+
+class DeleteAccountRequest(Request[DeleteAccountResponse]):
+    """AccountService/DeleteAccount: Deletes the caller for good. Their games stay, with \"[deleted]\" in place of their name."""
+    password: str
+    """Their password, if they have one."""
+    def __init__(self, *, password: str | None = ...) -> None: ...
+
+class DeleteAccountResponse(Message):
+    """The account is gone."""
+    def __init__(self) -> None: ...
 
 class Event(Message):
     """Something that happened at a table. Every viewer gets every event, with the parts removed that they may not see."""
@@ -772,7 +1106,9 @@ class Chatted(Message):
     """Who."""
     text: str
     """Their words. Treat them as text, never as markup."""
-    def __init__(self, *, seat: int | None = ..., text: str | None = ...) -> None: ...
+    muted: bool
+    """Whether the viewer has muted them with SetMuted. The text is then empty, and there is nothing to show."""
+    def __init__(self, *, seat: int | None = ..., text: str | None = ..., muted: bool | None = ...) -> None: ...
 
 class Announced(Message):
     """The operator said something."""
@@ -782,6 +1118,228 @@ class Announced(Message):
 
 class Closed(Message):
     """The table is no more."""
+    def __init__(self) -> None: ...
+
+class IssueTokenRequest(Request[IssueTokenResponse]):
+    """AdminService/IssueToken: Gives a token for one of a studio's own users, and makes their player the first time."""
+    provider: str
+    """Who vouches for them, such as \"wechat\". Up to 64 bytes."""
+    subject: str
+    """Their id there, in up to 255 bytes."""
+    name: str
+    """Their nickname. It is cleaned, and never refused. Left out, they keep the name that they have."""
+    def __init__(self, *, provider: str | None = ..., subject: str | None = ..., name: str | None = ...) -> None: ...
+
+class IssueTokenResponse(Message):
+    """The player for that provider and subject."""
+    player: Player
+    """Who they are."""
+    token: str
+    """Signs their calls."""
+    expires_at: Timestamp
+    """When the token stops working."""
+    def __init__(self, *, player: Player | None = ..., token: str | None = ..., expires_at: Timestamp | datetime | None = ...) -> None: ...
+
+class FindPlayersRequest(Request[FindPlayersResponse]):
+    """AdminService/FindPlayers: Finds players by id, by the start of their name, or by provider and subject."""
+    query: str
+    """A player's id, or the start of a name in any letter case."""
+    provider: str
+    """Who vouches for the player."""
+    subject: str
+    """Their id there."""
+    page_size: int
+    """The most players to return: 20 by default, and at most 100."""
+    def __init__(self, *, query: str | None = ..., provider: str | None = ..., subject: str | None = ..., page_size: int | None = ...) -> None: ...
+
+class FindPlayersResponse(Message):
+    """The players found."""
+    accounts: MutableSequence[Account]
+    """In the order of their names, so an exact match comes first."""
+    def __init__(self, *, accounts: Iterable[Account] | None = ...) -> None: ...
+
+class GetPlayerRequest(Request[GetPlayerResponse]):
+    """AdminService/GetPlayer: Gives a player's account, their table and their games."""
+    player_id: str
+    """The player."""
+    page_size: int
+    """The most games to return: 20 by default, and at most 100."""
+    page_token: str
+    """The next_page_token of the page before."""
+    def __init__(self, *, player_id: str | None = ..., page_size: int | None = ..., page_token: str | None = ...) -> None: ...
+
+class GetPlayerResponse(Message):
+    """A player and their games."""
+    account: Account
+    """Their account."""
+    table_id: str
+    """Where they sit now, if anywhere."""
+    games: MutableSequence[Settled]
+    """Their games, newest first."""
+    next_page_token: str
+    """Asks for more games; empty on the last page."""
+    games_unavailable: bool
+    """True if the leaderboard, which lists the games, did not answer."""
+    def __init__(self, *, account: Account | None = ..., table_id: str | None = ..., games: Iterable[Settled] | None = ..., next_page_token: str | None = ..., games_unavailable: bool | None = ...) -> None: ...
+
+class ExportPlayerRequest(Request[ExportPlayerResponse]):
+    """AdminService/ExportPlayer: Gives all that is stored about a player."""
+    player_id: str
+    """The player."""
+    page_token: str
+    """The next_page_token of the page before."""
+    def __init__(self, *, player_id: str | None = ..., page_token: str | None = ...) -> None: ...
+
+class ExportPlayerResponse(Message):
+    """What is stored about the player."""
+    data: ExportAccountResponse
+    """What ExportAccount would give them."""
+    def __init__(self, *, data: ExportAccountResponse | None = ...) -> None: ...
+
+class BanPlayerRequest(Request[BanPlayerResponse]):
+    """AdminService/BanPlayer: Refuses a player's calls with BANNED, ends their streams and frees their seat."""
+    player_id: str
+    """The player."""
+    reason: str
+    """Why. The player is told."""
+    seconds: int
+    """How long it lasts; 0 for good."""
+    def __init__(self, *, player_id: str | None = ..., reason: str | None = ..., seconds: int | None = ...) -> None: ...
+
+class BanPlayerResponse(Message):
+    """The ban holds."""
+    account: Account
+    """The player's account as it is now."""
+    def __init__(self, *, account: Account | None = ...) -> None: ...
+
+class MutePlayerRequest(Request[MutePlayerResponse]):
+    """AdminService/MutePlayer: Refuses a player's chat with MUTED."""
+    player_id: str
+    """The player."""
+    reason: str
+    """Why. The player is told."""
+    seconds: int
+    """How long it lasts; 0 for good."""
+    def __init__(self, *, player_id: str | None = ..., reason: str | None = ..., seconds: int | None = ...) -> None: ...
+
+class MutePlayerResponse(Message):
+    """The mute holds."""
+    account: Account
+    """The player's account as it is now."""
+    def __init__(self, *, account: Account | None = ...) -> None: ...
+
+class PardonPlayerRequest(Request[PardonPlayerResponse]):
+    """AdminService/PardonPlayer: Lifts a player's ban and mute."""
+    player_id: str
+    """The player."""
+    def __init__(self, *, player_id: str | None = ...) -> None: ...
+
+class PardonPlayerResponse(Message):
+    """The player is neither banned nor muted."""
+    account: Account
+    """Their account as it is now."""
+    def __init__(self, *, account: Account | None = ...) -> None: ...
+
+class RenamePlayerRequest(Request[RenamePlayerResponse]):
+    """AdminService/RenamePlayer: Changes a player's name."""
+    player_id: str
+    """The player."""
+    name: str
+    """The new name. Their provider's nickname no longer replaces it."""
+    def __init__(self, *, player_id: str | None = ..., name: str | None = ...) -> None: ...
+
+class RenamePlayerResponse(Message):
+    """The player has the name."""
+    account: Account
+    """Their account as it is now."""
+    def __init__(self, *, account: Account | None = ...) -> None: ...
+
+class ResetPasswordRequest(Request[ResetPasswordResponse]):
+    """AdminService/ResetPassword: Gives a registered player a random password, and stops their tokens."""
+    player_id: str
+    """The player."""
+    def __init__(self, *, player_id: str | None = ...) -> None: ...
+
+class ResetPasswordResponse(Message):
+    """The player's tokens, password and recovery code no longer work."""
+    password: str
+    """A random password to pass on to them. It is given only here."""
+    def __init__(self, *, password: str | None = ...) -> None: ...
+
+class RevokeTokensRequest(Request[RevokeTokensResponse]):
+    """AdminService/RevokeTokens: Stops all a player's tokens, and ends their streams."""
+    player_id: str
+    """The player."""
+    def __init__(self, *, player_id: str | None = ...) -> None: ...
+
+class RevokeTokensResponse(Message):
+    """No token that the player had works any more."""
+    def __init__(self) -> None: ...
+
+class DeletePlayerRequest(Request[DeletePlayerResponse]):
+    """AdminService/DeletePlayer: Deletes a player for good. Their games stay, without their name."""
+    player_id: str
+    """The player."""
+    def __init__(self, *, player_id: str | None = ...) -> None: ...
+
+class DeletePlayerResponse(Message):
+    """The account is gone."""
+    def __init__(self) -> None: ...
+
+class Report(Message):
+    """One player's complaint about another."""
+    report_id: str
+    """Names the report."""
+    table_id: str
+    """Where it happened."""
+    seat: int
+    """Where the reported player sat."""
+    reporter: Player
+    """Who made it."""
+    reported: Player
+    """Whom it is about."""
+    reason: str
+    """What the reporter wrote. Treat it as text, never as markup."""
+    created_at: Timestamp
+    """When."""
+    chat: MutableSequence[ChatLine]
+    """The table's chat around the report, oldest first: up to 40 lines from the hour before it, as many again by the reported player, and up to 10 from the 5 minutes after."""
+    closed_at: Timestamp
+    """When it was closed. Absent while it is open."""
+    resolution: str
+    """What the moderator wrote on closing it."""
+    def __init__(self, *, report_id: str | None = ..., table_id: str | None = ..., seat: int | None = ..., reporter: Player | None = ..., reported: Player | None = ..., reason: str | None = ..., created_at: Timestamp | datetime | None = ..., chat: Iterable[ChatLine] | None = ..., closed_at: Timestamp | datetime | None = ..., resolution: str | None = ...) -> None: ...
+
+class ListReportsRequest(Request[ListReportsResponse]):
+    """AdminService/ListReports: Lists players' reports, newest first, with the chat around each."""
+    page_size: int
+    """The most reports to return: 20 by default, and at most 100."""
+    page_token: str
+    """The next_page_token of the page before."""
+    closed: bool
+    """Lists the closed reports, in place of the open ones."""
+    player_id: str
+    """Lists only reports about this player."""
+    def __init__(self, *, page_size: int | None = ..., page_token: str | None = ..., closed: bool | None = ..., player_id: str | None = ...) -> None: ...
+
+class ListReportsResponse(Message):
+    """The reports of one page."""
+    reports: MutableSequence[Report]
+    """Newest first. A page with much chat may have fewer than page_size."""
+    next_page_token: str
+    """Asks for the next page; empty on the last."""
+    def __init__(self, *, reports: Iterable[Report] | None = ..., next_page_token: str | None = ...) -> None: ...
+
+class CloseReportRequest(Request[CloseReportResponse]):
+    """AdminService/CloseReport: Marks a report as dealt with."""
+    report_id: str
+    """The report. Closing it again changes nothing."""
+    resolution: str
+    """What was done about it."""
+    def __init__(self, *, report_id: str | None = ..., resolution: str | None = ...) -> None: ...
+
+class CloseReportResponse(Message):
+    """The report is closed."""
     def __init__(self) -> None: ...
 
 class AdminKey(Message):
@@ -1142,132 +1700,6 @@ class MoveReview(Message):
     """Whether this is one of the game's costliest moves."""
     def __init__(self, *, index: int | None = ..., seat: int | None = ..., best: Action | None = ..., cost: float | None = ..., costly: bool | None = ...) -> None: ...
 
-class Entry(Message):
-    """One player's line on a board."""
-    rank: int
-    """The place, from 1. Equal scores share a rank: 1, 2, 2, 4."""
-    player: Player
-    """Who it is."""
-    score: int
-    """What they won in the period."""
-    games: int
-    """Games that they played in the period."""
-    wins: int
-    """Games that their side won in the period."""
-    rating: int
-    """Their current skill rating, on the ranked board."""
-    def __init__(self, *, rank: int | None = ..., player: Player | None = ..., score: int | None = ..., games: int | None = ..., wins: int | None = ..., rating: int | None = ...) -> None: ...
-
-class GetLeaderboardRequest(Request[GetLeaderboardResponse]):
-    """LeaderboardService/GetLeaderboard: Lists a board from the top. Try {}."""
-    board: int
-    """Which board."""
-    period: int
-    """Which period."""
-    page_size: int
-    """The most entries to return: 20 by default, and at most 100."""
-    page_token: str
-    """The next_page_token of the page before."""
-    def __init__(self, *, board: int | str | None = ..., period: int | str | None = ..., page_size: int | None = ..., page_token: str | None = ...) -> None: ...
-
-class GetLeaderboardResponse(Message):
-    """The entries of one page."""
-    entries: MutableSequence[Entry]
-    """From the highest score down."""
-    next_page_token: str
-    """Asks for the next page; empty on the last."""
-    starts_at: Timestamp
-    """When the period began. The all-time board has none."""
-    ends_at: Timestamp
-    """When the period ends and the next begins. The all-time board has none."""
-    def __init__(self, *, entries: Iterable[Entry] | None = ..., next_page_token: str | None = ..., starts_at: Timestamp | datetime | None = ..., ends_at: Timestamp | datetime | None = ...) -> None: ...
-
-class GetStandingRequest(Request[GetStandingResponse]):
-    """LeaderboardService/GetStanding: Finds one player on a board, with their neighbours."""
-    player_id: str
-    """Who to find."""
-    board: int
-    """Which board."""
-    period: int
-    """Which period."""
-    around: int
-    """How many neighbours to return on each side: at most 50."""
-    def __init__(self, *, player_id: str | None = ..., board: int | str | None = ..., period: int | str | None = ..., around: int | None = ...) -> None: ...
-
-class GetStandingResponse(Message):
-    """A player's place."""
-    entry: Entry
-    """The player's own line."""
-    above: MutableSequence[Entry]
-    """The lines just above, in board order."""
-    below: MutableSequence[Entry]
-    """The lines just below, in board order."""
-    next_page_token: str
-    """Asks GetLeaderboard for the page after these lines; empty at the end of the board."""
-    starts_at: Timestamp
-    """When the period began. The all-time board has none."""
-    ends_at: Timestamp
-    """When the period ends and the next begins. The all-time board has none."""
-    def __init__(self, *, entry: Entry | None = ..., above: Iterable[Entry] | None = ..., below: Iterable[Entry] | None = ..., next_page_token: str | None = ..., starts_at: Timestamp | datetime | None = ..., ends_at: Timestamp | datetime | None = ...) -> None: ...
-
-class GetPlayerStatsRequest(Request[GetPlayerStatsResponse]):
-    """LeaderboardService/GetPlayerStats: Gives a player's totals over all their games."""
-    player_id: str
-    """Whose totals to give."""
-    def __init__(self, *, player_id: str | None = ...) -> None: ...
-
-class GetPlayerStatsResponse(Message):
-    """A player's totals."""
-    player: Player
-    """Who it is."""
-    score: int
-    """Their score over all games."""
-    games: int
-    """Games played."""
-    wins: int
-    """Games that their side won."""
-    landlord: RoleStats
-    """Their games as landlord."""
-    farmer: RoleStats
-    """Their games as a farmer."""
-    bombs: int
-    """Bombs and rockets that they played."""
-    springs: int
-    """Springs and anti-springs that their side won."""
-    rating: int
-    """Their skill rating, which only ranked games change."""
-    ranked_games: int
-    """Ranked games played."""
-    def __init__(self, *, player: Player | None = ..., score: int | None = ..., games: int | None = ..., wins: int | None = ..., landlord: RoleStats | None = ..., farmer: RoleStats | None = ..., bombs: int | None = ..., springs: int | None = ..., rating: int | None = ..., ranked_games: int | None = ...) -> None: ...
-
-class RoleStats(Message):
-    """A player's games in one role."""
-    games: int
-    """Games played."""
-    wins: int
-    """Games won."""
-    win_rate: float
-    """Wins over games, 0 to 1."""
-    def __init__(self, *, games: int | None = ..., wins: int | None = ..., win_rate: float | None = ...) -> None: ...
-
-class ListPlayerGamesRequest(Request[ListPlayerGamesResponse]):
-    """LeaderboardService/ListPlayerGames: Lists a player's games, newest first."""
-    player_id: str
-    """Whose games to list."""
-    page_size: int
-    """The most games to return: 20 by default, and at most 100."""
-    page_token: str
-    """The next_page_token of the page before."""
-    def __init__(self, *, player_id: str | None = ..., page_size: int | None = ..., page_token: str | None = ...) -> None: ...
-
-class ListPlayerGamesResponse(Message):
-    """The games of one page."""
-    games: MutableSequence[Settled]
-    """Newest first, each with its score itemised."""
-    next_page_token: str
-    """Asks for the next page; empty on the last."""
-    def __init__(self, *, games: Iterable[Settled] | None = ..., next_page_token: str | None = ...) -> None: ...
-
 class PlayRequest(Message):
     """One request on the Play stream."""
 
@@ -1532,7 +1964,9 @@ class ListTablesResponse(Message):
     """Newest first."""
     next_page_token: str
     """Asks for the next page; empty on the last."""
-    def __init__(self, *, tables: Iterable[Table] | None = ..., next_page_token: str | None = ...) -> None: ...
+    switches_off: MutableSequence[str]
+    """What the operator has switched off, so that a client can hide it: any of \"guests\", \"sign_up\", \"quick_match\", \"chat\", \"player_tables\" and \"new_games\"."""
+    def __init__(self, *, tables: Iterable[Table] | None = ..., next_page_token: str | None = ..., switches_off: Iterable[str] | None = ...) -> None: ...
 
 class LeaveTableRequest(Request[LeaveTableResponse]):
     """MatchService/LeaveTable: Gives up the caller's seat. In mid-game a bot finishes for them, and the score is still theirs."""
@@ -1679,6 +2113,24 @@ class ChatResponse(Message):
     seq: int
     """Its chatted event."""
     def __init__(self, *, seq: int | None = ...) -> None: ...
+
+class ReportRequest(Request[ReportResponse]):
+    """MatchService/Report: Reports a person at a table to the operator, who also gets the chat around the report."""
+    table_id: str
+    """A table where the caller sits or may watch."""
+    seat: int
+    """The person's seat. If it is free or a bot's by now, the report is about who last spoke or played from it."""
+    reason: str
+    """What they did, in up to 500 characters."""
+    code: str
+    """The table's code, for a spectator of a private table."""
+    def __init__(self, *, table_id: str | None = ..., seat: int | None = ..., reason: str | None = ..., code: str | None = ...) -> None: ...
+
+class ReportResponse(Message):
+    """The report is stored."""
+    report_id: str
+    """Names it. Reporting the same person at the same table again gives the same report, while that is open."""
+    def __init__(self, *, report_id: str | None = ...) -> None: ...
 
 class GetGameRequest(Request[GetGameResponse]):
     """MatchService/GetGame: Gives a finished game in full, and never a running one."""

@@ -8,6 +8,14 @@ export type Timestamp = string;
 
 /** Every unary call. */
 export interface Calls {
+  /** Lists a board from the top. Try {}. */
+  "LeaderboardService/GetLeaderboard": { request: GetLeaderboardRequest; reply: GetLeaderboardResponse };
+  /** Finds one player on a board, with their neighbours. */
+  "LeaderboardService/GetStanding": { request: GetStandingRequest; reply: GetStandingResponse };
+  /** Gives a player's totals over all their games. */
+  "LeaderboardService/GetPlayerStats": { request: GetPlayerStatsRequest; reply: GetPlayerStatsResponse };
+  /** Lists a player's games, newest first. */
+  "LeaderboardService/ListPlayerGames": { request: ListPlayerGamesRequest; reply: ListPlayerGamesResponse };
   /** Makes a new player with no password. Try {"name": "ana"}. */
   "AccountService/CreateGuest": { request: CreateGuestRequest; reply: CreateGuestResponse };
   /** Gives the calling guest a name of their own and a password. They keep their id and scores. Needs a token. */
@@ -16,6 +24,26 @@ export interface Calls {
   "AccountService/SignIn": { request: SignInRequest; reply: SignInResponse };
   /** Swaps a token that has not expired for a fresh one. Needs a token. */
   "AccountService/RenewToken": { request: RenewTokenRequest; reply: RenewTokenResponse };
+  /** Gets a token with an OpenID Connect ID token, from a provider that the operator has named. */
+  "AccountService/SignInWithProvider": { request: SignInWithProviderRequest; reply: SignInWithProviderResponse };
+  /** Sets a new password with the recovery code. All earlier tokens stop working. */
+  "AccountService/RecoverAccount": { request: RecoverAccountRequest; reply: RecoverAccountResponse };
+  /** Gives the state of the caller's account. This call and those below need a token. */
+  "AccountService/GetAccount": { request: GetAccountRequest; reply: GetAccountResponse };
+  /** Changes the caller's name. Tables show it from their next seat on. */
+  "AccountService/ChangeName": { request: ChangeNameRequest; reply: ChangeNameResponse };
+  /** Changes the caller's password. All tokens but the one in the reply stop working. */
+  "AccountService/ChangePassword": { request: ChangePasswordRequest; reply: ChangePasswordResponse };
+  /** Makes a recovery code in place of the one before. */
+  "AccountService/CreateRecoveryCode": { request: CreateRecoveryCodeRequest; reply: CreateRecoveryCodeResponse };
+  /** Stops all the caller's tokens, this one too, and ends their streams. A guest has no way back after it. */
+  "AccountService/SignOutEverywhere": { request: SignOutEverywhereRequest; reply: SignOutEverywhereResponse };
+  /** Hides another player's chat from the caller, at every table and on every device, or shows it again. */
+  "AccountService/SetMuted": { request: SetMutedRequest; reply: SetMutedResponse };
+  /** Gives all that is stored about the caller. */
+  "AccountService/ExportAccount": { request: ExportAccountRequest; reply: ExportAccountResponse };
+  /** Deletes the caller for good. Their games stay, with "[deleted]" in place of their name. */
+  "AccountService/DeleteAccount": { request: DeleteAccountRequest; reply: DeleteAccountResponse };
   /** Makes a named key. Its secret is shown this once. */
   "AdminService/CreateKey": { request: CreateKeyRequest; reply: CreateKeyResponse };
   /** Lists the named keys, revoked ones too. */
@@ -30,6 +58,32 @@ export interface Calls {
   "AdminService/SeatPlayers": { request: SeatPlayersRequest; reply: SeatPlayersResponse };
   /** Reads the feed of results from a cursor. Every result comes once, in a fixed order. */
   "AdminService/ListResults": { request: ListResultsRequest; reply: ListResultsResponse };
+  /** Gives a token for one of a studio's own users, and makes their player the first time. */
+  "AdminService/IssueToken": { request: IssueTokenRequest; reply: IssueTokenResponse };
+  /** Finds players by id, by the start of their name, or by provider and subject. */
+  "AdminService/FindPlayers": { request: FindPlayersRequest; reply: FindPlayersResponse };
+  /** Gives a player's account, their table and their games. */
+  "AdminService/GetPlayer": { request: GetPlayerRequest; reply: GetPlayerResponse };
+  /** Gives all that is stored about a player. */
+  "AdminService/ExportPlayer": { request: ExportPlayerRequest; reply: ExportPlayerResponse };
+  /** Refuses a player's calls with BANNED, ends their streams and frees their seat. */
+  "AdminService/BanPlayer": { request: BanPlayerRequest; reply: BanPlayerResponse };
+  /** Refuses a player's chat with MUTED. */
+  "AdminService/MutePlayer": { request: MutePlayerRequest; reply: MutePlayerResponse };
+  /** Lifts a player's ban and mute. */
+  "AdminService/PardonPlayer": { request: PardonPlayerRequest; reply: PardonPlayerResponse };
+  /** Changes a player's name. */
+  "AdminService/RenamePlayer": { request: RenamePlayerRequest; reply: RenamePlayerResponse };
+  /** Gives a registered player a random password, and stops their tokens. */
+  "AdminService/ResetPassword": { request: ResetPasswordRequest; reply: ResetPasswordResponse };
+  /** Stops all a player's tokens, and ends their streams. */
+  "AdminService/RevokeTokens": { request: RevokeTokensRequest; reply: RevokeTokensResponse };
+  /** Deletes a player for good. Their games stay, without their name. */
+  "AdminService/DeletePlayer": { request: DeletePlayerRequest; reply: DeletePlayerResponse };
+  /** Lists players' reports, newest first, with the chat around each. */
+  "AdminService/ListReports": { request: ListReportsRequest; reply: ListReportsResponse };
+  /** Marks a report as dealt with. */
+  "AdminService/CloseReport": { request: CloseReportRequest; reply: CloseReportResponse };
   /** Lists the open tables, private ones too, newest first. It shows no cards. */
   "AdminService/ListLiveTables": { request: ListLiveTablesRequest; reply: ListLiveTablesResponse };
   /** Ends a table and frees its seats. A running game is not scored, and the feed says so. */
@@ -50,14 +104,6 @@ export interface Calls {
   "BotService/Suggest": { request: SuggestRequest; reply: SuggestResponse };
   /** Says what EXPERT would have played at each turn of a finished game, from that seat's view. */
   "BotService/ReviewGame": { request: ReviewGameRequest; reply: ReviewGameResponse };
-  /** Lists a board from the top. Try {}. */
-  "LeaderboardService/GetLeaderboard": { request: GetLeaderboardRequest; reply: GetLeaderboardResponse };
-  /** Finds one player on a board, with their neighbours. */
-  "LeaderboardService/GetStanding": { request: GetStandingRequest; reply: GetStandingResponse };
-  /** Gives a player's totals over all their games. */
-  "LeaderboardService/GetPlayerStats": { request: GetPlayerStatsRequest; reply: GetPlayerStatsResponse };
-  /** Lists a player's games, newest first. */
-  "LeaderboardService/ListPlayerGames": { request: ListPlayerGamesRequest; reply: ListPlayerGamesResponse };
   /** Makes a table and sits the caller at it. With a bot in every other seat the first game starts at once. */
   "MatchService/CreateTable": { request: CreateTableRequest; reply: CreateTableResponse };
   /** Sits the caller at a table, or gives back the seat that they hold there. */
@@ -90,6 +136,8 @@ export interface Calls {
   "MatchService/GetTable": { request: GetTableRequest; reply: GetTableResponse };
   /** Says something to the table. */
   "MatchService/Chat": { request: ChatRequest; reply: ChatResponse };
+  /** Reports a person at a table to the operator, who also gets the chat around the report. */
+  "MatchService/Report": { request: ReportRequest; reply: ReportResponse };
   /** Gives a finished game in full, and never a running one. */
   "MatchService/GetGame": { request: GetGameRequest; reply: GetGameResponse };
   /** Says what some cards form, or why they cannot be played. Try {"cards": "33344"}. */
@@ -206,20 +254,6 @@ export type Phase =
   | "PHASE_PLAYING"
   | "PHASE_SETTLING";
 
-/** Who chose an action. */
-export type Actor =
-  | "ACTOR_UNSPECIFIED"
-  | "ACTOR_PLAYER"
-  | "ACTOR_BOT"
-  | "ACTOR_CLOCK";
-
-/** Which calls a key may make. */
-export type Role =
-  | "ROLE_UNSPECIFIED"
-  | "ROLE_OWNER"
-  | "ROLE_MODERATOR"
-  | "ROLE_BACKEND";
-
 /** Which games a board counts. */
 export type Board =
   | "BOARD_UNSPECIFIED"
@@ -233,6 +267,20 @@ export type Period =
   | "PERIOD_WEEK"
   | "PERIOD_MONTH"
   | "PERIOD_ALL_TIME";
+
+/** Who chose an action. */
+export type Actor =
+  | "ACTOR_UNSPECIFIED"
+  | "ACTOR_PLAYER"
+  | "ACTOR_BOT"
+  | "ACTOR_CLOCK";
+
+/** Which calls a key may make. */
+export type Role =
+  | "ROLE_UNSPECIFIED"
+  | "ROLE_OWNER"
+  | "ROLE_MODERATOR"
+  | "ROLE_BACKEND";
 
 /** A person or a bot. */
 export interface Player {
@@ -494,6 +542,132 @@ export interface DealRecord {
   wilds?: string;
 }
 
+/** One player's line on a board. */
+export interface Entry {
+  /** The place, from 1. Equal scores share a rank: 1, 2, 2, 4. */
+  rank?: number;
+  /** Who it is. */
+  player?: Player;
+  /** What they won in the period. */
+  score?: Int64;
+  /** Games that they played in the period. */
+  games?: number;
+  /** Games that their side won in the period. */
+  wins?: number;
+  /** Their current skill rating, on the ranked board. */
+  rating?: number;
+}
+
+/** A page of a board. */
+export interface GetLeaderboardRequest {
+  /** Which board. */
+  board?: Board;
+  /** Which period. */
+  period?: Period;
+  /** The most entries to return: 20 by default, and at most 100. */
+  pageSize?: number;
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+}
+
+/** The entries of one page. */
+export interface GetLeaderboardResponse {
+  /** From the highest score down. */
+  entries?: Entry[];
+  /** Asks for the next page; empty on the last. */
+  nextPageToken?: string;
+  /** When the period began. The all-time board has none. */
+  startsAt?: Timestamp;
+  /** When the period ends and the next begins. The all-time board has none. */
+  endsAt?: Timestamp;
+}
+
+/** A player to find on a board. */
+export interface GetStandingRequest {
+  /** Who to find. */
+  playerId?: string;
+  /** Which board. */
+  board?: Board;
+  /** Which period. */
+  period?: Period;
+  /** How many neighbours to return on each side: at most 50. */
+  around?: number;
+}
+
+/** A player's place. */
+export interface GetStandingResponse {
+  /** The player's own line. */
+  entry?: Entry;
+  /** The lines just above, in board order. */
+  above?: Entry[];
+  /** The lines just below, in board order. */
+  below?: Entry[];
+  /** Asks GetLeaderboard for the page after these lines; empty at the end of the board. */
+  nextPageToken?: string;
+  /** When the period began. The all-time board has none. */
+  startsAt?: Timestamp;
+  /** When the period ends and the next begins. The all-time board has none. */
+  endsAt?: Timestamp;
+}
+
+/** A player to describe. */
+export interface GetPlayerStatsRequest {
+  /** Whose totals to give. */
+  playerId?: string;
+}
+
+/** A player's totals. */
+export interface GetPlayerStatsResponse {
+  /** Who it is. */
+  player?: Player;
+  /** Their score over all games. */
+  score?: Int64;
+  /** Games played. */
+  games?: number;
+  /** Games that their side won. */
+  wins?: number;
+  /** Their games as landlord. */
+  landlord?: RoleStats;
+  /** Their games as a farmer. */
+  farmer?: RoleStats;
+  /** Bombs and rockets that they played. */
+  bombs?: number;
+  /** Springs and anti-springs that their side won. */
+  springs?: number;
+  /** Their skill rating, which only ranked games change. */
+  rating?: number;
+  /** Ranked games played. */
+  rankedGames?: number;
+}
+
+/** A player's games in one role. */
+export interface RoleStats {
+  /** Games played. */
+  games?: number;
+  /** Games won. */
+  wins?: number;
+  /** Wins over games, 0 to 1. */
+  winRate?: number;
+}
+
+/** A page of a player's history. */
+export interface ListPlayerGamesRequest {
+  /** Whose games to list. */
+  playerId?: string;
+  /** The most games to return: 20 by default, and at most 100. */
+  pageSize?: number;
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+}
+
+/** The games of one page. */
+export interface ListPlayerGamesResponse {
+  /** Newest first, each with its score itemised. */
+  games?: Settled[];
+  /** Asks for the next page; empty on the last. */
+  nextPageToken?: string;
+}
+
 /** A guest to make. */
 export interface CreateGuestRequest {
   /** The name to show: 1 to 24 characters in any script. It may not pass for a bot's or a registered player's. */
@@ -526,6 +700,8 @@ export interface RegisterResponse {
   token?: string;
   /** When the token stops working. */
   expiresAt?: Timestamp;
+  /** The way back after a forgotten password. It is given only here, so ask the player to keep it. */
+  recoveryCode?: string;
 }
 
 /** A registered player's credentials. */
@@ -558,6 +734,212 @@ export interface RenewTokenResponse {
   token?: string;
   /** When the token stops working. */
   expiresAt?: Timestamp;
+}
+
+/** An ID token to sign in with. */
+export interface SignInWithProviderRequest {
+  /** The operator's name for the provider. */
+  provider?: string;
+  /** The ID token that the provider gave. */
+  idToken?: string;
+}
+
+/** The player who signed in. One provider and subject is always one player. */
+export interface SignInWithProviderResponse {
+  /** Who they are. */
+  player?: Player;
+  /** Signs their calls. */
+  token?: string;
+  /** When the token stops working. */
+  expiresAt?: Timestamp;
+}
+
+/** A recovery code, and the password to set. */
+export interface RecoverAccountRequest {
+  /** The player's name. */
+  name?: string;
+  /** Their recovery code, in any letter case, with or without its dashes. */
+  recoveryCode?: string;
+  /** 8 to 128 characters. */
+  newPassword?: string;
+}
+
+/** The player who is back. */
+export interface RecoverAccountResponse {
+  /** Who they are. */
+  player?: Player;
+  /** Signs their calls. */
+  token?: string;
+  /** When the token stops working. */
+  expiresAt?: Timestamp;
+  /** Their next recovery code. The one just used no longer works. */
+  recoveryCode?: string;
+}
+
+/** A player's account. */
+export interface Account {
+  /** Who they are. Player.registered says whether they have a password. */
+  player?: Player;
+  /** When the account was made. */
+  createdAt?: Timestamp;
+  /** The names that they had before, oldest first. */
+  formerNames?: string[];
+  /** Who vouches for them, if they came through a provider. They then cannot register or change their name. */
+  provider?: string;
+  /** Their id at that provider. */
+  subject?: string;
+  /** Whether a recovery code is set. */
+  hasRecoveryCode?: boolean;
+  /** The ban in force, if any. */
+  ban?: Sanction;
+  /** The operator's mute in force, if any. */
+  mute?: Sanction;
+  /** The players whose chat they have hidden with SetMuted. */
+  mutedPlayers?: Player[];
+}
+
+/** A ban or a mute. */
+export interface Sanction {
+  /** The operator's reason. */
+  reason?: string;
+  /** When it ends. Absent if it is for good. */
+  endsAt?: Timestamp;
+}
+
+/** A line of chat that the server has kept. */
+export interface ChatLine {
+  /** Where it was said. */
+  tableId?: string;
+  /** Its chatted event. */
+  seq?: Int64;
+  /** The speaker's seat. */
+  seat?: number;
+  /** The speaker, under their present name. */
+  player?: Player;
+  /** The words. Treat them as text, never as markup. */
+  text?: string;
+  /** When. */
+  saidAt?: Timestamp;
+}
+
+/** A report that a player has made. */
+export interface OwnReport {
+  /** Names the report. */
+  reportId?: string;
+  /** Where it happened. */
+  tableId?: string;
+  /** The player reported. */
+  reportedId?: string;
+  /** What the reporter wrote. */
+  reason?: string;
+  /** When. */
+  createdAt?: Timestamp;
+}
+
+/** Asks for the caller's account. */
+export interface GetAccountRequest {
+}
+
+/** The caller's account. */
+export interface GetAccountResponse {
+  /** Its state. */
+  account?: Account;
+}
+
+/** A name to take. */
+export interface ChangeNameRequest {
+  /** The new name, under the rules for Register. */
+  name?: string;
+}
+
+/** The renamed player. */
+export interface ChangeNameResponse {
+  /** Who they are now. */
+  player?: Player;
+  /** Signs their calls. */
+  token?: string;
+  /** When the token stops working. */
+  expiresAt?: Timestamp;
+}
+
+/** A change of password. */
+export interface ChangePasswordRequest {
+  /** The present password. */
+  oldPassword?: string;
+  /** 8 to 128 characters. */
+  newPassword?: string;
+}
+
+/** The password has changed. */
+export interface ChangePasswordResponse {
+  /** The only token that works now. */
+  token?: string;
+  /** When the token stops working. */
+  expiresAt?: Timestamp;
+}
+
+/** Asks for a recovery code. */
+export interface CreateRecoveryCodeRequest {
+  /** The caller's password. */
+  password?: string;
+}
+
+/** The new recovery code. */
+export interface CreateRecoveryCodeResponse {
+  /** It is given only here, so ask the player to keep it. */
+  recoveryCode?: string;
+}
+
+/** Asks to stop every token. */
+export interface SignOutEverywhereRequest {
+}
+
+/** No token of the caller's works any more. */
+export interface SignOutEverywhereResponse {
+}
+
+/** Whose chat to hide or show. */
+export interface SetMutedRequest {
+  /** The other player. */
+  playerId?: string;
+  /** True to hide it. A player can mute 200 others. */
+  muted?: boolean;
+}
+
+/** The choice is stored. */
+export interface SetMutedResponse {
+}
+
+/** Asks for the caller's data. */
+export interface ExportAccountRequest {
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+}
+
+/** What is stored about a player. Pages after the first have only games and chat. */
+export interface ExportAccountResponse {
+  /** The account. */
+  account?: Account;
+  /** Their totals and rating, once they have any. */
+  stats?: GetPlayerStatsResponse;
+  /** Up to 1,000 of their games, newest first. GetGame gives the moves of each. */
+  games?: Settled[];
+  /** Up to 1,000 of the lines that they said, newest first. */
+  chat?: ChatLine[];
+  /** The reports that they made. */
+  reports?: OwnReport[];
+  /** Asks for more games and chat; empty on the last page. */
+  nextPageToken?: string;
+}
+
+/** Asks to delete the caller. */
+export interface DeleteAccountRequest {
+  /** Their password, if they have one. */
+  password?: string;
+}
+
+/** The account is gone. */
+export interface DeleteAccountResponse {
 }
 
 /** Something that happened at a table. Every viewer gets every event, with the parts removed that they may not see. */
@@ -832,6 +1214,8 @@ export interface Chatted {
   seat?: number;
   /** Their words. Treat them as text, never as markup. */
   text?: string;
+  /** Whether the viewer has muted them with SetMuted. The text is then empty, and there is nothing to show. */
+  muted?: boolean;
 }
 
 /** The operator said something. */
@@ -842,6 +1226,228 @@ export interface Announced {
 
 /** The table is no more. */
 export interface Closed {
+}
+
+/** One of a studio's own users. */
+export interface IssueTokenRequest {
+  /** Who vouches for them, such as "wechat". Up to 64 bytes. */
+  provider?: string;
+  /** Their id there, in up to 255 bytes. */
+  subject?: string;
+  /** Their nickname. It is cleaned, and never refused. Left out, they keep the name that they have. */
+  name?: string;
+}
+
+/** The player for that provider and subject. */
+export interface IssueTokenResponse {
+  /** Who they are. */
+  player?: Player;
+  /** Signs their calls. */
+  token?: string;
+  /** When the token stops working. */
+  expiresAt?: Timestamp;
+}
+
+/** Players to look for. Give query, or provider and subject. */
+export interface FindPlayersRequest {
+  /** A player's id, or the start of a name in any letter case. */
+  query?: string;
+  /** Who vouches for the player. */
+  provider?: string;
+  /** Their id there. */
+  subject?: string;
+  /** The most players to return: 20 by default, and at most 100. */
+  pageSize?: number;
+}
+
+/** The players found. */
+export interface FindPlayersResponse {
+  /** In the order of their names, so an exact match comes first. */
+  accounts?: Account[];
+}
+
+/** A player to look at. */
+export interface GetPlayerRequest {
+  /** The player. */
+  playerId?: string;
+  /** The most games to return: 20 by default, and at most 100. */
+  pageSize?: number;
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+}
+
+/** A player and their games. */
+export interface GetPlayerResponse {
+  /** Their account. */
+  account?: Account;
+  /** Where they sit now, if anywhere. */
+  tableId?: string;
+  /** Their games, newest first. */
+  games?: Settled[];
+  /** Asks for more games; empty on the last page. */
+  nextPageToken?: string;
+  /** True if the leaderboard, which lists the games, did not answer. */
+  gamesUnavailable?: boolean;
+}
+
+/** A player whose data to export. */
+export interface ExportPlayerRequest {
+  /** The player. */
+  playerId?: string;
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+}
+
+/** What is stored about the player. */
+export interface ExportPlayerResponse {
+  /** What ExportAccount would give them. */
+  data?: ExportAccountResponse;
+}
+
+/** A ban, in place of any that is in force. */
+export interface BanPlayerRequest {
+  /** The player. */
+  playerId?: string;
+  /** Why. The player is told. */
+  reason?: string;
+  /** How long it lasts; 0 for good. */
+  seconds?: Int64;
+}
+
+/** The ban holds. */
+export interface BanPlayerResponse {
+  /** The player's account as it is now. */
+  account?: Account;
+}
+
+/** A mute, in place of any that is in force. */
+export interface MutePlayerRequest {
+  /** The player. */
+  playerId?: string;
+  /** Why. The player is told. */
+  reason?: string;
+  /** How long it lasts; 0 for good. */
+  seconds?: Int64;
+}
+
+/** The mute holds. */
+export interface MutePlayerResponse {
+  /** The player's account as it is now. */
+  account?: Account;
+}
+
+/** A player to pardon. */
+export interface PardonPlayerRequest {
+  /** The player. */
+  playerId?: string;
+}
+
+/** The player is neither banned nor muted. */
+export interface PardonPlayerResponse {
+  /** Their account as it is now. */
+  account?: Account;
+}
+
+/** A name to give a player. */
+export interface RenamePlayerRequest {
+  /** The player. */
+  playerId?: string;
+  /** The new name. Their provider's nickname no longer replaces it. */
+  name?: string;
+}
+
+/** The player has the name. */
+export interface RenamePlayerResponse {
+  /** Their account as it is now. */
+  account?: Account;
+}
+
+/** A registered player whose password to replace. */
+export interface ResetPasswordRequest {
+  /** The player. */
+  playerId?: string;
+}
+
+/** The player's tokens, password and recovery code no longer work. */
+export interface ResetPasswordResponse {
+  /** A random password to pass on to them. It is given only here. */
+  password?: string;
+}
+
+/** A player whose tokens to stop. */
+export interface RevokeTokensRequest {
+  /** The player. */
+  playerId?: string;
+}
+
+/** No token that the player had works any more. */
+export interface RevokeTokensResponse {
+}
+
+/** A player to delete, as DeleteAccount would. */
+export interface DeletePlayerRequest {
+  /** The player. */
+  playerId?: string;
+}
+
+/** The account is gone. */
+export interface DeletePlayerResponse {
+}
+
+/** One player's complaint about another. */
+export interface Report {
+  /** Names the report. */
+  reportId?: string;
+  /** Where it happened. */
+  tableId?: string;
+  /** Where the reported player sat. */
+  seat?: number;
+  /** Who made it. */
+  reporter?: Player;
+  /** Whom it is about. */
+  reported?: Player;
+  /** What the reporter wrote. Treat it as text, never as markup. */
+  reason?: string;
+  /** When. */
+  createdAt?: Timestamp;
+  /** The table's chat around the report, oldest first: up to 40 lines from the hour before it, as many again by the reported player, and up to 10 from the 5 minutes after. */
+  chat?: ChatLine[];
+  /** When it was closed. Absent while it is open. */
+  closedAt?: Timestamp;
+  /** What the moderator wrote on closing it. */
+  resolution?: string;
+}
+
+/** A page of reports. */
+export interface ListReportsRequest {
+  /** The most reports to return: 20 by default, and at most 100. */
+  pageSize?: number;
+  /** The next_page_token of the page before. */
+  pageToken?: string;
+  /** Lists the closed reports, in place of the open ones. */
+  closed?: boolean;
+  /** Lists only reports about this player. */
+  playerId?: string;
+}
+
+/** The reports of one page. */
+export interface ListReportsResponse {
+  /** Newest first. A page with much chat may have fewer than page_size. */
+  reports?: Report[];
+  /** Asks for the next page; empty on the last. */
+  nextPageToken?: string;
+}
+
+/** A report that has been dealt with. */
+export interface CloseReportRequest {
+  /** The report. Closing it again changes nothing. */
+  reportId?: string;
+  /** What was done about it. */
+  resolution?: string;
+}
+
+/** The report is closed. */
+export interface CloseReportResponse {
 }
 
 /** A key, without its secret. */
@@ -1202,132 +1808,6 @@ export interface MoveReview {
   costly?: boolean;
 }
 
-/** One player's line on a board. */
-export interface Entry {
-  /** The place, from 1. Equal scores share a rank: 1, 2, 2, 4. */
-  rank?: number;
-  /** Who it is. */
-  player?: Player;
-  /** What they won in the period. */
-  score?: Int64;
-  /** Games that they played in the period. */
-  games?: number;
-  /** Games that their side won in the period. */
-  wins?: number;
-  /** Their current skill rating, on the ranked board. */
-  rating?: number;
-}
-
-/** A page of a board. */
-export interface GetLeaderboardRequest {
-  /** Which board. */
-  board?: Board;
-  /** Which period. */
-  period?: Period;
-  /** The most entries to return: 20 by default, and at most 100. */
-  pageSize?: number;
-  /** The next_page_token of the page before. */
-  pageToken?: string;
-}
-
-/** The entries of one page. */
-export interface GetLeaderboardResponse {
-  /** From the highest score down. */
-  entries?: Entry[];
-  /** Asks for the next page; empty on the last. */
-  nextPageToken?: string;
-  /** When the period began. The all-time board has none. */
-  startsAt?: Timestamp;
-  /** When the period ends and the next begins. The all-time board has none. */
-  endsAt?: Timestamp;
-}
-
-/** A player to find on a board. */
-export interface GetStandingRequest {
-  /** Who to find. */
-  playerId?: string;
-  /** Which board. */
-  board?: Board;
-  /** Which period. */
-  period?: Period;
-  /** How many neighbours to return on each side: at most 50. */
-  around?: number;
-}
-
-/** A player's place. */
-export interface GetStandingResponse {
-  /** The player's own line. */
-  entry?: Entry;
-  /** The lines just above, in board order. */
-  above?: Entry[];
-  /** The lines just below, in board order. */
-  below?: Entry[];
-  /** Asks GetLeaderboard for the page after these lines; empty at the end of the board. */
-  nextPageToken?: string;
-  /** When the period began. The all-time board has none. */
-  startsAt?: Timestamp;
-  /** When the period ends and the next begins. The all-time board has none. */
-  endsAt?: Timestamp;
-}
-
-/** A player to describe. */
-export interface GetPlayerStatsRequest {
-  /** Whose totals to give. */
-  playerId?: string;
-}
-
-/** A player's totals. */
-export interface GetPlayerStatsResponse {
-  /** Who it is. */
-  player?: Player;
-  /** Their score over all games. */
-  score?: Int64;
-  /** Games played. */
-  games?: number;
-  /** Games that their side won. */
-  wins?: number;
-  /** Their games as landlord. */
-  landlord?: RoleStats;
-  /** Their games as a farmer. */
-  farmer?: RoleStats;
-  /** Bombs and rockets that they played. */
-  bombs?: number;
-  /** Springs and anti-springs that their side won. */
-  springs?: number;
-  /** Their skill rating, which only ranked games change. */
-  rating?: number;
-  /** Ranked games played. */
-  rankedGames?: number;
-}
-
-/** A player's games in one role. */
-export interface RoleStats {
-  /** Games played. */
-  games?: number;
-  /** Games won. */
-  wins?: number;
-  /** Wins over games, 0 to 1. */
-  winRate?: number;
-}
-
-/** A page of a player's history. */
-export interface ListPlayerGamesRequest {
-  /** Whose games to list. */
-  playerId?: string;
-  /** The most games to return: 20 by default, and at most 100. */
-  pageSize?: number;
-  /** The next_page_token of the page before. */
-  pageToken?: string;
-}
-
-/** The games of one page. */
-export interface ListPlayerGamesResponse {
-  /** Newest first, each with its score itemised. */
-  games?: Settled[];
-  /** Asks for the next page; empty on the last. */
-  nextPageToken?: string;
-}
-
 /** One request on the Play stream. */
 export interface PlayRequest {
   /** Any text of up to 128 bytes. The reply echoes it. */
@@ -1593,6 +2073,8 @@ export interface ListTablesResponse {
   tables?: Table[];
   /** Asks for the next page; empty on the last. */
   nextPageToken?: string;
+  /** What the operator has switched off, so that a client can hide it: any of "guests", "sign_up", "quick_match", "chat", "player_tables" and "new_games". */
+  switchesOff?: string[];
 }
 
 /** A seat to give up. */
@@ -1739,6 +2221,24 @@ export interface ChatRequest {
 export interface ChatResponse {
   /** Its chatted event. */
   seq?: Int64;
+}
+
+/** A person to report. */
+export interface ReportRequest {
+  /** A table where the caller sits or may watch. */
+  tableId?: string;
+  /** The person's seat. If it is free or a bot's by now, the report is about who last spoke or played from it. */
+  seat?: number;
+  /** What they did, in up to 500 characters. */
+  reason?: string;
+  /** The table's code, for a spectator of a private table. */
+  code?: string;
+}
+
+/** The report is stored. */
+export interface ReportResponse {
+  /** Names it. Reporting the same person at the same table again gives the same report, while that is open. */
+  reportId?: string;
 }
 
 /** A game to fetch. */

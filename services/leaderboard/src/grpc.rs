@@ -16,7 +16,7 @@ use crate::game::{Game, Name, id};
 use crate::lines::{Anchor, Line, Position};
 use crate::service::Leaderboard;
 use crate::standing::{self, Standing};
-use crate::{history, page_token, rating};
+use crate::{erasure, history, page_token, rating};
 
 const LARGEST_BATCH: usize = 1000;
 const MOST_NEIGHBOURS: i32 = 50;
@@ -61,6 +61,29 @@ impl SettlementService for Leaderboard {
             let player = request.player.unwrap_or_default();
             self.writer.rename(id("player.id", &player.id)?, Name::of(player)?).await?;
             Ok(internal::RenameResponse {})
+        })
+        .await
+    }
+
+    async fn erase_name(&self, request: Request<internal::EraseNameRequest>) -> Reply<internal::EraseNameResponse> {
+        answer(request, |request| async {
+            let player = request.player.unwrap_or_default();
+            let (player, name) = (id("player.id", &player.id)?, Name::of(player)?);
+            self.writer.rename(player, name.clone()).await?;
+            while read(erasure::rename_some_seats(&self.pool, player, &name)).await? > 0 {}
+            Ok(internal::EraseNameResponse {})
+        })
+        .await
+    }
+
+    async fn get_history(&self, request: Request<internal::GetHistoryRequest>) -> Reply<internal::GetHistoryResponse> {
+        answer(request, |request| async {
+            let page = request.games.unwrap_or_default();
+            let stats = match self.stats(v1::GetPlayerStatsRequest { player_id: page.player_id.clone() }).await {
+                Err(refusal) if refusal.reason() == Reason::PlayerNotFound => None,
+                stats => Some(stats?),
+            };
+            Ok(internal::GetHistoryResponse { stats, games: Some(self.games(page).await?) })
         })
         .await
     }

@@ -7,6 +7,7 @@ mod board;
 mod calendar;
 mod column;
 mod config;
+mod erasure;
 mod game;
 mod grpc;
 mod histogram;

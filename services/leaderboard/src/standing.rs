@@ -64,8 +64,9 @@ impl Standing {
         }
         self.bombs = self.bombs.saturating_add(seat.bombs);
         self.springs += won * i32::from(game.details.spring || game.details.anti_spring);
-        // A guest's name gains a suffix or is registered, and an older game must undo neither.
-        if !self.name.registered && (seat.name.registered || seat.name.text.len() > self.name.text.len()) {
+        // A guest's name gains a suffix or is registered, and an older game must undo neither. Other changes come by `rename`.
+        let gains_suffix = seat.name.text.strip_prefix(&self.name.text).is_some_and(|rest| rest.starts_with('#'));
+        if !self.name.registered && (seat.name.registered || gains_suffix) {
             self.name = seat.name.clone();
         }
     }

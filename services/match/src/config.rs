@@ -4,6 +4,7 @@ use clap::builder::RangedU64ValueParser;
 use ddz_runtime::{duration, outbound};
 
 use crate::controls::Switch;
+use crate::moderation;
 
 const ADMIN: &str = "Admin port and webhook";
 
@@ -91,6 +92,10 @@ pub struct Config {
     #[arg(long, env = "DDZ_CODES_PER_MINUTE", value_name = "N", default_value_t = 60)]
     pub(crate) codes_per_minute: u32,
 
+    /// An OpenID Connect provider whose users may sign in. Give several by repeating the flag, or between semicolons
+    #[arg(long, env = "DDZ_OIDC_PROVIDER", value_name = "NAME=ISSUER,CLIENT_ID")]
+    pub(crate) oidc_provider: Vec<String>,
+
     /// The owner's key to the admin port, of at least 32 bytes
     #[arg(long, env = "DDZ_ADMIN_KEY", hide_env_values = true, value_name = "KEY", help_heading = ADMIN)]
     pub admin_key: Option<String>,
@@ -107,6 +112,9 @@ pub struct Config {
     /// Signs the webhook: `whsec_` and base64. During a rotation give two, separated by a comma
     #[arg(long, env = "DDZ_WEBHOOK_SECRET", hide_env_values = true, value_name = "SECRET", help_heading = ADMIN)]
     pub(crate) webhook_secret: Option<String>,
+
+    #[command(flatten)]
+    pub(crate) moderation: moderation::Config,
 }
 
 impl Config {

@@ -106,6 +106,10 @@ impl Controls {
         !self.state.borrow().off.contains(&switch)
     }
 
+    pub fn names_of_those_off(&self) -> Vec<String> {
+        self.state.borrow().off.iter().map(|switch| switch.name().to_owned()).collect()
+    }
+
     pub fn is_always_off(&self, switch: Switch) -> bool {
         self.always_off.contains(&switch)
     }

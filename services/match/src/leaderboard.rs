@@ -3,25 +3,21 @@
 use std::time::Duration;
 
 use ddz_proto::internal::{self, settlement_service_client::SettlementServiceClient};
+use ddz_proto::v1;
 use ddz_rules::Variant;
 use ddz_runtime::internal::Channel;
-use ddz_wire::encode;
-use sqlx::PgPool;
+use ddz_table::Person;
+use ddz_wire::{Refusal, encode};
 use tokio::time::timeout;
 use tonic::{Code, Response, Status};
 use uuid::Uuid;
 
-use crate::account::players;
 use crate::feed::{Consumer, Entry, NotTaken, What};
-use crate::render;
-use crate::wakeup::Wakeups;
+use crate::{refusals, render};
 
 const DEADLINE: Duration = Duration::from_secs(5);
 const RATING_DEADLINE: Duration = Duration::from_secs(1);
 const NEWCOMER_RATING: i32 = 1500;
-const RENAME_BATCH: i64 = 200;
-/// How often to look for the names that another replica, or a failed delivery, left behind.
-const RENAME_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub(crate) struct Leaderboard(SettlementServiceClient<Channel>);
@@ -57,19 +53,33 @@ impl Leaderboard {
         answer.map_or(NEWCOMER_RATING, |answer| answer.rating)
     }
 
-    /// Sends the names that players register, for ever. One that fails stays pending, and holds up no other.
-    pub async fn send_new_names(self, pool: PgPool, mut wakeups: Wakeups) {
-        loop {
-            for person in players::pending_renames(&pool, RENAME_BATCH).await.unwrap_or_default() {
-                let request = internal::RenameRequest { player: Some(render::person(&person)) };
-                match within(DEADLINE, self.0.clone().rename(request)).await {
-                    Ok(_) => _ = players::confirm_rename(&pool, person.id).await,
-                    Err(status) if status.code() == Code::InvalidArgument => {}
-                    Err(_) => break,
-                }
-            }
-            wakeups.next(RENAME_EVERY).await;
+    /// A player's totals, if they have any, and a page of their games.
+    pub async fn history(
+        &self,
+        player: Uuid,
+        page_size: i32,
+        page_token: String,
+    ) -> Result<(Option<v1::GetPlayerStatsResponse>, v1::ListPlayerGamesResponse), Refusal> {
+        let games = Some(v1::ListPlayerGamesRequest { player_id: player.to_string(), page_size, page_token });
+        match within(DEADLINE, self.0.clone().get_history(internal::GetHistoryRequest { games })).await {
+            Ok(history) => Ok((history.stats, history.games.unwrap_or_default())),
+            Err(status) if status.code() == Code::InvalidArgument => Err(refusals::bad_page_token()),
+            Err(_) => Err(Refusal::unavailable()),
         }
+    }
+
+    pub async fn erase_name(&self, player: Uuid) -> Result<(), Refusal> {
+        let request = internal::EraseNameRequest { player: Some(render::person(&Person::erased(player))) };
+        let erased = within(DEADLINE, self.0.clone().erase_name(request)).await;
+        erased.map(drop).map_err(|status| {
+            tracing::warn!(%status, "the leaderboard has yet to erase a deleted player's name");
+            Refusal::unavailable()
+        })
+    }
+
+    pub async fn rename(&self, person: &Person) -> Result<(), Status> {
+        let request = internal::RenameRequest { player: Some(render::person(person)) };
+        within(DEADLINE, self.0.clone().rename(request)).await.map(drop)
     }
 }
 

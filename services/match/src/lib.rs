@@ -13,17 +13,20 @@ mod code;
 mod config;
 mod controls;
 mod environment;
+mod eraser;
 mod feed;
 mod host;
 mod json;
 mod leaderboard;
 mod matchmaker;
+mod moderation;
 mod options;
 mod refusals;
 mod render;
 mod request;
 mod store;
 mod text;
+mod tokens;
 mod wakeup;
 mod webhook;
 
@@ -37,7 +40,7 @@ use ddz_runtime::{Secrets, internal::Channel};
 use sqlx::PgPool;
 
 pub use crate::account::Accounts;
-use crate::account::Tokens;
+use crate::account::Providers;
 pub use crate::admin::Admin;
 use crate::admin::OwnerKey;
 pub use crate::api::Api;
@@ -48,14 +51,17 @@ use crate::cluster::{Node, Router};
 pub use crate::config::Config;
 use crate::controls::Controls;
 use crate::environment::SystemEnvironment;
+use crate::eraser::Eraser;
 use crate::feed::Delivery;
 use crate::host::Timeouts;
 use crate::leaderboard::Leaderboard;
 use crate::matchmaker::Matchmaker;
+use crate::moderation::{Filter, Restrictions, chat_log};
 #[doc(hidden)]
 pub use crate::render::fuzz_stored_log;
 use crate::store::Connections;
 pub use crate::store::HELD_CONNECTIONS;
+use crate::tokens::Tokens;
 use crate::wakeup::Waker;
 use crate::webhook::Webhook;
 
@@ -95,7 +101,9 @@ impl Match {
         let webhook = config.webhook_url()?.map(|url| Webhook::new(url, webhook_secret)).transpose()?;
         let always_off: Vec<_> = config.turn_off.iter().copied().flatten().collect();
         let controls = Controls::load(pool.clone(), &always_off).await?;
-        let tokens = Tokens::new(&secrets, config.token_lifetime);
+        let (filter, providers) = (Filter::new(&config.moderation)?, Providers::new(&config.oidc_provider)?);
+        let restrictions = Restrictions::load(pool.clone(), config.token_lifetime).await?;
+        let tokens = Tokens::new(&secrets, config.token_lifetime, restrictions.clone());
         let limits = Limits::new(&config, exempt_loopback);
         let account_settings = account::Settings {
             max_name_length: config.max_name_length,
@@ -103,14 +111,14 @@ impl Match {
             sign_ins_per_minute: config.sign_ins_per_minute,
             exempt_loopback,
             player_requests: limits.player_requests(),
-            controls: controls.clone(),
         };
         let (bots, leaderboard) = (Bots::new(bot), Leaderboard::new(leaderboard));
-        let (finished_games, new_names) = (Waker::default(), Waker::default());
+        let (finished_games, new_names, deletions) = (Waker::default(), Waker::default(), Waker::default());
         let ready_timeout = config.ready_timeout.min(config.seat_timeout);
         let setup = host::Setup {
             environment: SystemEnvironment::new(config.deal_seed, config.chat_bytes_per_game, controls.clone()),
             controls: controls.clone(),
+            restrictions: restrictions.clone(),
             bots: bots.clone(),
             timeouts: Timeouts { offline: config.seat_timeout, unready: ready_timeout },
             max_spectators: config.max_spectators,
@@ -127,18 +135,37 @@ impl Match {
             node.run_until_drained(posts.run(node.clone(), finished_games.subscribe()));
         }
         node.run_until_drained(controls.clone().keep_fresh());
-        node.run_until_drained(leaderboard.send_new_names(pool.clone(), new_names.subscribe()));
+        node.run_until_drained(restrictions.clone().follow(config.token_lifetime));
+        node.run_until_drained(filter.clone().follow_file());
+        node.run_until_drained(chat_log::delete_old(pool.clone(), config.moderation.keep_chat));
+        node.run_until_drained(account::send_new_names(leaderboard.clone(), pool.clone(), new_names.subscribe()));
         node.run_until_drained(feed::delete_old_games(pool.clone(), config.keep_games));
         node.run_until_drained(matchmaker.clone().run(node.clone(), config.quick_match_wait));
 
-        let accounts = Accounts::new(pool.clone(), tokens.clone(), account_settings, move || new_names.wake());
+        let account_parts = account::Parts {
+            pool: pool.clone(),
+            tokens: tokens.clone(),
+            restrictions: restrictions.clone(),
+            controls: controls.clone(),
+            filter: filter.clone(),
+            providers,
+            leaderboard: leaderboard.clone(),
+            new_names,
+            deletions: deletions.clone(),
+        };
+        let accounts = Accounts::new(account_parts, account_settings);
         let relay = Relay::new(node.clone(), tokens.clone(), config.max_chat_length);
         let router = Arc::new(Router::new(node.clone(), pool.clone(), secrets, config.max_chat_length));
+        let eraser =
+            Eraser { pool: pool.clone(), node: node.clone(), router: router.clone(), leaderboard: leaderboard.clone() };
+        node.run_until_drained(eraser.run(deletions.subscribe()));
         let admin_context = admin::Context {
             pool: pool.clone(),
             node: node.clone(),
             router: router.clone(),
             accounts: accounts.clone(),
+            restrictions: restrictions.clone(),
+            leaderboard,
             controls: controls.clone(),
         };
         let admin = owner_key.map(|key| Admin::new(admin_context, key));
@@ -151,6 +178,9 @@ impl Match {
             accounts: accounts.clone(),
             tokens,
             controls,
+            restrictions,
+            filter,
+            max_chat_length: config.max_chat_length,
             limits,
             streams: Arc::new(OpenStreams::new(config.max_streams_per_player)),
             join_timeout: config.join_timeout,

@@ -81,6 +81,11 @@ pub(crate) fn bad_after_seq() -> Refusal {
     Refusal::bad_field("after_seq", "give the last seq that you saw at this table", "应为你在本桌见到的最后一个 seq")
 }
 
+pub(crate) fn bad_page_token() -> Refusal {
+    let english = "give the next_page_token of the page before, or none";
+    Refusal::bad_field("page_token", english, "请使用上一页的 next_page_token，或者留空")
+}
+
 /// Logs a fault of our own, and keeps its details from the caller.
 pub(crate) fn internal<E: Display>(error: E) -> Refusal {
     tracing::error!(%error, "internal fault");

@@ -43,6 +43,18 @@ pub(crate) fn chat_line(text: &str, longest: usize) -> Result<&str, Refusal> {
     Ok(line)
 }
 
+/// What a player writes in a box of several lines, as one line. It may be empty.
+pub(crate) fn paragraph(field: &str, text: &str, longest: usize) -> Result<String, Refusal> {
+    let line = trim(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    if line.chars().count() > longest {
+        let english = format!("use at most {longest} characters");
+        return Err(Refusal::bad_field(field, english, format!("最多 {longest} 个字符")));
+    }
+    // It may well quote a line of chat, so what chat allows passes here too.
+    check_visible_except(field, &line, |c| JOINERS.contains(&c) || DIRECTION_MARKS.contains(&c))?;
+    Ok(line)
+}
+
 /// Text of a program's choosing, such as entropy or a request id.
 pub(crate) fn tag<'a>(field: &str, text: &'a str) -> Result<&'a str, Refusal> {
     if text.len() > LONGEST_TAG_BYTES {

@@ -38,6 +38,20 @@ impl settlement::SettlementService for Recorder {
         Err(Status::unimplemented("it only takes games"))
     }
 
+    async fn erase_name(
+        &self,
+        _: Request<internal::EraseNameRequest>,
+    ) -> Result<Response<internal::EraseNameResponse>, Status> {
+        Err(Status::unimplemented("it only takes games"))
+    }
+
+    async fn get_history(
+        &self,
+        _: Request<internal::GetHistoryRequest>,
+    ) -> Result<Response<internal::GetHistoryResponse>, Status> {
+        Err(Status::unimplemented("it only takes games"))
+    }
+
     async fn get_rating(
         &self,
         _: Request<internal::GetRatingRequest>,

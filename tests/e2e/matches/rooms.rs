@@ -106,7 +106,7 @@ async fn chat_reaches_everyone_before_and_during_a_game() {
         for (seat, text) in [(2, "<b>你好</b>'; --"), (3, "33344")] {
             assert_eq!(
                 stream.until(found!(Kind::Chatted(line) => line)).await,
-                v1::Chatted { seat, text: text.into() }
+                v1::Chatted { seat, text: text.into(), muted: false }
             );
         }
     }

@@ -206,6 +206,7 @@ impl Table {
                 state.turn = state.turn.map(|turn| Turn { deadline: extended.deadline.unwrap_or_default(), ..turn });
             }),
             Some(Kind::Settled(result)) => self.settle(*result),
+            Some(Kind::Chatted(line)) if line.muted => {}
             Some(Kind::Chatted(line)) => {
                 let name = seat(line.seat).map_or("", |seat| self.seats[seat].name()).to_owned();
                 self.add_line(Some(name), line.text);

@@ -46,7 +46,7 @@ fn leading() -> TablePage {
             ..Default::default()
         }),
         Kind::TurnStarted(v1::TurnStarted { seat: 1, phase: Phase::Playing.into(), seconds: 30, ..Default::default() }),
-        Kind::Chatted(v1::Chatted { seat: 3, text: "\x1b]0;owned\x07 \u{9b}31m 你好".to_owned() }),
+        Kind::Chatted(v1::Chatted { seat: 3, text: "\x1b]0;owned\x07 \u{9b}31m 你好".to_owned(), muted: false }),
         Kind::Announced(v1::Announced { text: "\x1b[2Jback at ten".to_owned() }),
     ];
     page(v1::Table::default(), events)

@@ -3,6 +3,7 @@
 use ddz_wire::{Reason, Refusal};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use uuid::Uuid;
 
 use super::refusals;
 use crate::text;
@@ -45,6 +46,20 @@ impl Name {
             return Err(refusals::bot_name());
         }
         Ok(Self { shown, key })
+    }
+
+    /// A provider's nickname, less whatever `parse` would refuse. `None` if that leaves no name.
+    pub fn clean(nickname: &str, longest: usize) -> Option<Self> {
+        let spaced = nickname.split_whitespace().collect::<Vec<_>>().join(" ");
+        let cut = |text: &str| text.nfc().take(longest).collect::<String>();
+        let visible = || cut(spaced.replace(text::is_invisible, "").trim());
+        Self::parse(&cut(&spaced), longest).or_else(|_| Self::parse(&visible(), longest)).ok()
+    }
+
+    /// The name of a provider's player who has no nickname that can be shown.
+    pub fn stand_in(id: Uuid) -> Self {
+        let shown = format!("Player {:04x}", id.as_u128() >> 112);
+        Self { key: NameKey::of(&shown), shown }
     }
 }
 

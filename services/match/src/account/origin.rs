@@ -3,11 +3,12 @@
 use std::net::Ipv4Addr;
 
 use ddz_runtime::ClientAddress;
-use ddz_runtime::token::{Caller, Tokens};
+use ddz_runtime::token::Caller;
 use ddz_wire::{Language, Refusal};
 use tonic::{Request, Response, Status};
 
 use crate::refusals;
+use crate::tokens::Tokens;
 
 /// Where a request came from, and who signed it.
 pub(crate) struct Origin {
@@ -19,7 +20,7 @@ pub(crate) struct Origin {
 
 impl Origin {
     pub fn of<T>(request: &Request<T>, tokens: &Tokens) -> Self {
-        let signature = tokens.verify_header(request.metadata().as_ref());
+        let signature = tokens.verify_header(request.metadata());
         let unknown = ClientAddress(Ipv4Addr::UNSPECIFIED.into());
         let address = request.extensions().get().copied().unwrap_or(unknown);
         Self { address, language: Language::of_request(request), signature }

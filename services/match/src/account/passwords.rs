@@ -45,13 +45,13 @@ impl Passwords {
     }
 }
 
-pub(super) fn check_length(password: &str) -> Result<(), Refusal> {
+pub(super) fn check_length(field: &str, password: &str) -> Result<(), Refusal> {
     if LENGTH.contains(&password.chars().count()) {
         return Ok(());
     }
     let (least, most) = LENGTH.into_inner();
     let (english, chinese) = (format!("use {least} to {most} characters"), format!("请用 {least} 到 {most} 个字符"));
-    Err(Refusal::new(Reason::BadPassword, english, chinese).in_field("password"))
+    Err(Refusal::new(Reason::BadPassword, english, chinese).in_field(field))
 }
 
 impl Hasher {

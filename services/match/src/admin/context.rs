@@ -5,6 +5,8 @@ use sqlx::PgPool;
 use crate::account::Accounts;
 use crate::cluster::{Node, Router};
 use crate::controls::Controls;
+use crate::leaderboard::Leaderboard;
+use crate::moderation::Restrictions;
 
 /// The parts that the admin calls are made of.
 pub(crate) struct Context {
@@ -12,5 +14,7 @@ pub(crate) struct Context {
     pub node: Arc<Node>,
     pub router: Arc<Router>,
     pub accounts: Accounts,
+    pub restrictions: Restrictions,
+    pub leaderboard: Leaderboard,
     pub controls: Controls,
 }

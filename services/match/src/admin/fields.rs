@@ -6,7 +6,7 @@ use ddz_wire::Refusal;
 use prost_types::Timestamp;
 use uuid::Uuid;
 
-use crate::{render, text};
+use crate::{refusals, render, text};
 
 const LONGEST_REASON: usize = 500;
 
@@ -48,10 +48,7 @@ pub(super) fn reason(value: &str) -> Result<&str, Refusal> {
 
 /// Where a page starts, or `None` for the first.
 pub(super) fn page_token<T: FromStr>(token: &str) -> Result<Option<T>, Refusal> {
-    (!token.is_empty()).then(|| token.trim().parse()).transpose().map_err(|_| {
-        let english = "give the next_page_token of the page before, or none";
-        Refusal::bad_field("page_token", english, "请使用上一页的 next_page_token，或者留空")
-    })
+    (!token.is_empty()).then(|| token.trim().parse()).transpose().map_err(|_| refusals::bad_page_token())
 }
 
 /// Cuts `rows`, read with a limit of `size + 1`, down to a page. It gives the token of the first row that it drops.

@@ -6,6 +6,8 @@ mod context;
 mod controls;
 mod fields;
 mod keys;
+mod players;
+mod reports;
 mod results;
 mod seating;
 mod service;

@@ -10,7 +10,7 @@ use tracing::Instrument;
 
 use super::access::{self, OwnerKey};
 use super::context::Context;
-use super::{audit, controls, keys, results, seating, tables};
+use super::{audit, controls, keys, players, reports, results, seating, tables};
 use crate::account::counted;
 use crate::refusals;
 
@@ -95,6 +95,20 @@ calls! {
 
     seat_players(SeatPlayersRequest) -> SeatPlayersResponse, [Backend], seating::seat;
     list_results(ListResultsRequest) -> ListResultsResponse, [Backend], results::list;
+
+    issue_token(IssueTokenRequest) -> IssueTokenResponse, [Backend], players::issue_token;
+    find_players(FindPlayersRequest) -> FindPlayersResponse, [Moderator, Backend], players::find;
+    get_player(GetPlayerRequest) -> GetPlayerResponse, [Moderator, Backend], players::get;
+    export_player(ExportPlayerRequest) -> ExportPlayerResponse, [Backend], players::export;
+    ban_player(BanPlayerRequest) -> BanPlayerResponse, [Moderator], players::ban;
+    mute_player(MutePlayerRequest) -> MutePlayerResponse, [Moderator], players::mute;
+    pardon_player(PardonPlayerRequest) -> PardonPlayerResponse, [Moderator], players::pardon;
+    rename_player(RenamePlayerRequest) -> RenamePlayerResponse, [Moderator], players::rename;
+    reset_password(ResetPasswordRequest) -> ResetPasswordResponse, [], players::reset_password;
+    revoke_tokens(RevokeTokensRequest) -> RevokeTokensResponse, [Moderator, Backend], players::revoke_tokens;
+    delete_player(DeletePlayerRequest) -> DeletePlayerResponse, [Backend], players::delete;
+    list_reports(ListReportsRequest) -> ListReportsResponse, [Moderator], reports::list;
+    close_report(CloseReportRequest) -> CloseReportResponse, [Moderator], reports::close;
 
     list_live_tables(ListLiveTablesRequest) -> ListLiveTablesResponse, [Moderator, Backend], tables::list;
     close_table(CloseTableRequest) -> CloseTableResponse, [Moderator, Backend], tables::close;

@@ -69,7 +69,7 @@ impl Operations {
             return Some(self.tokens.verify(&join.token));
         }
         let caller = origin.caller().ok().or_else(|| Some(earlier?.caller.clone()))?;
-        Some(caller.check_fresh().map(|()| caller))
+        Some(self.tokens.check_again(caller))
     }
 
     /// The player that `claimed` found, or else a new guest.
@@ -86,6 +86,6 @@ impl Operations {
             return Err(refusals::nobody_joins());
         }
         let person = Arc::new(self.accounts.new_guest(origin.address, &join.guest_name).await?);
-        Ok(Identity { caller: self.tokens.issue(person.id), person })
+        Ok(Identity { caller: self.tokens.for_new_guest(person.id), person })
     }
 }

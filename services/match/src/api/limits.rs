@@ -9,6 +9,7 @@ use crate::config::Config;
 pub(crate) struct Limits {
     requests: RateLimit,
     chats: RateLimit,
+    reports: RateLimit,
     codes: GuessLimit,
 }
 
@@ -18,6 +19,7 @@ impl Limits {
         Self {
             requests: rate("player-requests-per-minute", config.player_requests_per_minute),
             chats: rate("chats-per-minute", config.chats_per_minute),
+            reports: rate("reports-per-minute", config.moderation.reports_per_minute),
             codes: GuessLimit::per_minute("codes-per-minute", config.codes_per_minute, exempt_loopback),
         }
     }
@@ -37,6 +39,10 @@ impl Limits {
 
     pub fn chat(&self, address: ClientAddress, player: Uuid) -> Result<(), Refusal> {
         self.chats.check_key(address, player.as_u128())
+    }
+
+    pub fn report(&self, address: ClientAddress, player: Uuid) -> Result<(), Refusal> {
+        self.reports.check_key(address, player.as_u128())
     }
 
     /// Runs `lookup`, which finds a table by its code. `None` is a wrong guess.

@@ -81,6 +81,8 @@ impl Operations {
             Destination::QuickMatch { variant, wait_for_ready } => {
                 self.check_offered(Switch::QuickMatch)?;
                 let table = tokio::select! {
+                    biased;
+                    refusal = self.restrictions.cut_off(&who.caller) => return Err(refusal),
                     table = self.matchmaker.wait_for_table(who.person.clone(), variant, wait_for_ready, gave_version) => table?,
                     () = self.node.draining() => return Err(refusals::handing_over()),
                 };
@@ -125,10 +127,7 @@ impl Operations {
         let size = decode::page_size(request.page_size)?;
         let before = match request.page_token.as_str() {
             "" => Uuid::max(),
-            token => Uuid::try_parse(token).map_err(|_| {
-                let english = "give the next_page_token of the page before, or none";
-                Refusal::bad_field("page_token", english, "请使用上一页的 next_page_token，或者留空")
-            })?,
+            token => Uuid::try_parse(token).map_err(|_| refusals::bad_page_token())?,
         };
         let rows =
             tables::lobby(&self.pool, before, request.with_free_seat, request.rules_version.max(1), size + 1).await?;
@@ -137,6 +136,7 @@ impl Operations {
         let readable = page.iter().filter_map(|(_, log)| ddz_stored::read_table(log).ok());
         let summaries = readable.map(|(history, _)| render::summary(history.table(), clock));
         Ok(v1::ListTablesResponse {
+            switches_off: self.controls.names_of_those_off(),
             tables: summaries.map(|table| v1::Table { last_result: None, ..table }).collect(),
             next_page_token: page
                 .last()

@@ -7,6 +7,7 @@ mod limits;
 mod lobby;
 mod operations;
 mod play;
+mod report;
 mod seated;
 mod service;
 mod streams;

@@ -6,13 +6,15 @@ use sqlx::PgPool;
 
 use super::limits::Limits;
 use super::streams::OpenStreams;
-use crate::account::{Accounts, Caller, Origin, Tokens};
+use crate::account::{Accounts, Caller, Origin};
 use crate::bots::Bots;
 use crate::cluster::{Node, Router};
 use crate::controls::Controls;
 use crate::matchmaker::Matchmaker;
+use crate::moderation::{Filter, Restrictions};
+use crate::tokens::Tokens;
 
-/// The parts that the calls are made of. Its methods are in `join`, `lobby` and `seated`.
+/// The parts that the calls are made of. Its methods are in `join`, `lobby`, `report` and `seated`.
 pub(crate) struct Operations {
     pub node: Arc<Node>,
     pub router: Arc<Router>,
@@ -22,6 +24,9 @@ pub(crate) struct Operations {
     pub accounts: Accounts,
     pub tokens: Tokens,
     pub controls: Controls,
+    pub restrictions: Restrictions,
+    pub filter: Filter,
+    pub max_chat_length: usize,
     pub limits: Limits,
     pub streams: Arc<OpenStreams>,
     pub join_timeout: Duration,

@@ -9,6 +9,7 @@ use ddz_proto::v1::play_request::{Join, Request};
 use ddz_proto::v1::{self, event::Kind, play_response::Response};
 use ddz_runtime::server::StreamSlot;
 use ddz_wire::Refusal;
+use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use tokio::time::{Sleep, sleep};
 use tokio_stream::StreamExt;
@@ -34,6 +35,8 @@ struct Session {
     table: Option<Following>,
     /// Ends a stream that stays away from any table.
     idle: Option<Pin<Box<Sleep>>>,
+    /// Ends it when its player is banned, or its token revoked.
+    cut_off: BoxFuture<'static, Refusal>,
 }
 
 /// The table that a stream follows, as a player or a spectator.
@@ -70,7 +73,11 @@ pub(super) fn serve(
 ) -> BoxStream<'static, Result<v1::PlayResponse, Status>> {
     let node = operations.node.clone();
     let inbound = Inbound::new(requests);
-    let mut session = Session { operations, origin, slot, inbound, identity: None, table: None, idle: None };
+    let cut_off: BoxFuture<_> = match origin.caller() {
+        Ok(caller) => Box::pin(operations.restrictions.cut_off(&caller)),
+        Err(_) => Box::pin(std::future::pending()),
+    };
+    let mut session = Session { operations, origin, slot, inbound, identity: None, table: None, idle: None, cut_off };
     Box::pin(try_stream! {
         let mut draining = pin!(node.draining());
         loop {
@@ -105,6 +112,8 @@ impl Session {
         let Some(table) = &mut self.table else {
             let patience = self.operations.join_timeout;
             return tokio::select! {
+                biased;
+                refusal = &mut self.cut_off => Step::Abort(refusal),
                 request = self.inbound.next() => Step::Request(request),
                 () = self.idle.get_or_insert_with(|| Box::pin(sleep(patience))) => {
                     Step::Abort(refusals::limit("join-timeout", format_args!("{patience:?}")))
@@ -113,6 +122,7 @@ impl Session {
         };
         tokio::select! {
             biased;
+            refusal = &mut self.cut_off => Step::Abort(refusal),
             batch = table.events.next() => Step::Events(batch),
             request = self.inbound.next(), if table.end == End::Open => Step::Request(request),
         }
@@ -222,6 +232,10 @@ impl Session {
         let operations = &self.operations;
         let destination = operations.destination(&self.origin, player, join).await?;
         let who = operations.joiner(&self.origin, join, claimed).await?;
+        // A wait in the queue is cut off too. A stream at a table stays that player's until this join has worked.
+        if self.table.is_none() {
+            self.cut_off = Box::pin(operations.restrictions.cut_off(&who.caller));
+        }
         // Whatever can refuse the join comes before a seat is taken.
         let permit = operations.streams.open(who.caller.id)?;
         let queues = matches!(destination, Destination::QuickMatch { .. });
@@ -243,6 +257,7 @@ impl Session {
         // A client that is ahead of the table has had none of its events, and gets a snapshot.
         let sent = if join.after_seq > seq { 0 } else { join.after_seq };
         self.table = Some(Following { visit, events, _permit: permit, sent, end: End::Open });
+        self.cut_off = Box::pin(operations.restrictions.cut_off(&who.caller));
         self.slot.release();
         (self.identity, self.idle) = (Some(who.clone()), None);
         Ok(Response::Joined(Box::new(v1::Joined {

@@ -10,7 +10,8 @@ use super::operations::Operations;
 use crate::account::Origin;
 use crate::cluster::Visit;
 use crate::controls::Switch;
-use crate::refusals;
+use crate::moderation::TextKind;
+use crate::{refusals, text};
 
 impl Operations {
     /// Carries out a request that changes the table, and gives the seq that answers it.
@@ -20,9 +21,12 @@ impl Operations {
         visit: &Visit,
         request: &v1::PlayRequest,
     ) -> Result<i64, Refusal> {
-        if matches!(request.request, Some(Request::Chat(_))) {
+        if let Some(Request::Chat(line)) = &request.request {
             self.controls.check(Switch::Chat)?;
+            self.restrictions.check_not_muted(visit.caller.id)?;
             self.limits.chat(origin.address, visit.caller.id)?;
+            let line = text::chat_line(line, self.max_chat_length)?;
+            Box::pin(self.filter.check(TextKind::Chat, Some(visit.caller.id), line)).await?;
         }
         let moved_at = matches!(request.request, Some(Request::Act(_))).then(Instant::now);
         // At debug level it costs nothing unless traces are exported.

@@ -70,13 +70,17 @@ impl MatchService for Api {
             let visit =
                 self.0.named_table(origin, Some(caller.id), &request.table_id, &request.code).await?.visit(caller);
             let permit = self.0.streams.open(visit.caller.id)?;
+            let cut_off = self.0.restrictions.cut_off(&visit.caller);
             let mut batches = self.0.router.follow(visit, request.after_seq).await?;
             let events = try_stream! {
                 let _permit = permit;
                 let mut draining = std::pin::pin!(node.draining());
+                let mut cut_off = std::pin::pin!(cut_off);
                 while let Some(batch) = tokio::select! {
-                    batch = batches.next() => batch,
+                    biased;
+                    refusal = &mut cut_off => Some(Err(refusal)),
                     () = &mut draining => Some(Err(refusals::handing_over())),
+                    batch = batches.next() => batch,
                 } {
                     for event in batch?.events {
                         yield v1::WatchResponse { event: Some(event) };
@@ -209,6 +213,13 @@ impl MatchService for Api {
     async fn chat(&self, request: Request<v1::ChatRequest>) -> Reply<v1::ChatResponse> {
         self.answer(request, async |origin, v1::ChatRequest { table_id, text }| {
             Ok(v1::ChatResponse { seq: self.command(origin, &table_id, asking(Ask::Chat(text))).await? })
+        })
+        .await
+    }
+
+    async fn report(&self, request: Request<v1::ReportRequest>) -> Reply<v1::ReportResponse> {
+        self.answer(request, async |origin, request| {
+            Ok(v1::ReportResponse { report_id: self.0.report(origin, &request).await?.to_string() })
         })
         .await
     }

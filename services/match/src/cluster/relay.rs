@@ -12,9 +12,9 @@ use uuid::Uuid;
 use super::calls::{self, Failure, MOVED};
 use super::node::Node;
 use super::operator;
-use crate::account::Tokens;
 use crate::host::{Access, Batch, TableHandle};
 use crate::refusals;
+use crate::tokens::Tokens;
 
 /// Serves this replica's tables to the others.
 #[derive(Clone)]

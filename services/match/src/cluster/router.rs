@@ -9,6 +9,7 @@ use ddz_game::RULES_VERSION;
 use ddz_proto::internal::operate_request::Operation;
 use ddz_proto::internal::{self, call_request, call_response, relay_service_client::RelayServiceClient};
 use ddz_proto::v1;
+use ddz_runtime::token::Caller;
 use ddz_runtime::{Secrets, internal::Channel, lock};
 use ddz_wire::Refusal;
 use futures_util::stream::BoxStream;
@@ -20,7 +21,6 @@ use uuid::Uuid;
 use super::calls::{self, Failure, MOVED};
 use super::node::Node;
 use super::operator;
-use crate::account::Caller;
 use crate::host::{Access, Batch, LEASE, Subscription, TableHandle};
 use crate::refusals;
 use crate::store::tables;
@@ -135,7 +135,6 @@ impl Router {
     }
 
     /// Sends a player away for the operator. In mid-game a bot finishes for them.
-    #[allow(dead_code, reason = "BanPlayer calls it")]
     pub async fn remove_player(&self, table: Uuid, player: Uuid) -> Result<(), Refusal> {
         self.operate(table, Operation::RemovePlayerId(player.to_string())).await
     }

@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use ddz_game::HouseRules;
-use ddz_proto::v1;
-use ddz_table::{Command, Cursor, History, PlayerCommand, SystemCommand, TableError};
+use ddz_proto::v1::{self, event::Kind};
+use ddz_table::{Command, Cursor, Erasure, History, PlayerCommand, SystemCommand, TableError};
 use tokio::sync::{mpsc, oneshot, watch};
 use tracing::Span;
 use uuid::Uuid;
@@ -10,6 +10,7 @@ use uuid::Uuid;
 use super::attendance::{Attendance, Attending};
 use super::error::HostError;
 use super::returning::Returning;
+use crate::moderation::Restrictions;
 use crate::render::{self, ReadyClock};
 
 /// Who asks something of a table.
@@ -20,6 +21,12 @@ pub(crate) struct Access {
     pub invited: bool,
     /// The rules version that their client gave, on a call that has one to give.
     pub rules_version: Option<i32>,
+}
+
+/// What a table's task can be sent.
+pub(super) enum Mail {
+    Request(Request),
+    Erase(Erasure, oneshot::Sender<Result<(), HostError>>),
 }
 
 /// A command on its way to a table's task.
@@ -40,11 +47,12 @@ pub(super) struct Published {
 /// The way to a table's task. Reads go straight to what it has published.
 #[derive(Clone)]
 pub(crate) struct TableHandle {
-    pub(super) requests: mpsc::Sender<Box<Request>>,
+    pub(super) requests: mpsc::Sender<Box<Mail>>,
     pub(super) published: watch::Receiver<Published>,
     pub(super) attendance: Arc<Attendance>,
     /// `None` for a table that has had no other owner.
     pub(super) returning: Option<Arc<Returning>>,
+    pub(super) restrictions: Restrictions,
 }
 
 impl TableHandle {
@@ -67,10 +75,17 @@ impl TableHandle {
         self.send(Command::System(SystemCommand::Remove(player)), None).await.map(drop)
     }
 
+    /// Rewrites the table's log without a deleted player's name and words.
+    pub async fn erase(&self, erasure: Erasure) -> Result<(), HostError> {
+        let (reply, answer) = oneshot::channel();
+        self.requests.send(Box::new(Mail::Erase(erasure, reply))).await.map_err(|_| HostError::Moved)?;
+        answer.await.map_err(|_| HostError::Moved)?
+    }
+
     async fn send(&self, command: Command, closed_for: Option<String>) -> Result<u64, HostError> {
         let (reply, answer) = oneshot::channel();
         let request = Request { command, closed_for, span: Span::current(), reply };
-        self.requests.send(Box::new(request)).await.map_err(|_| HostError::Moved)?;
+        self.requests.send(Box::new(Mail::Request(request))).await.map_err(|_| HostError::Moved)?;
         // A task answers every request that it starts on, so silence means that it never did.
         answer.await.map_err(|_| HostError::Moved)?
     }
@@ -98,7 +113,8 @@ impl TableHandle {
         // A seq that no table reaches gives a snapshot.
         let cursor =
             Cursor::new(&self.published.borrow().history, access.player, if lost { u64::MAX } else { after_seq });
-        Ok(Subscription { published: self.published.clone(), cursor, _attending })
+        let (published, restrictions) = (self.published.clone(), self.restrictions.clone());
+        Ok(Subscription { published, cursor, viewer: access.player, restrictions, _attending })
     }
 
     /// Says whether the player has a seat, or refuses one who may not even watch.
@@ -122,6 +138,8 @@ impl TableHandle {
 pub(crate) struct Subscription {
     published: watch::Receiver<Published>,
     cursor: Cursor,
+    viewer: Uuid,
+    restrictions: Restrictions,
     _attending: Attending,
 }
 
@@ -138,12 +156,26 @@ impl Subscription {
         loop {
             let events = {
                 let published = self.published.borrow_and_update();
-                render::read(&published.history, &mut self.cursor, published.ready_clock)
+                let mut events = render::read(&published.history, &mut self.cursor, published.ready_clock);
+                hide_muted(&mut events, &published.history, self.viewer, &self.restrictions);
+                events
             };
             if !events.is_empty() || self.cursor.ended() {
                 return Some(Batch { events, last: self.cursor.ended() });
             }
             self.published.changed().await.ok()?;
+        }
+    }
+}
+
+/// Blanks the lines of those whom the viewer has muted. The events stay, so that seqs have no gap.
+fn hide_muted(events: &mut [v1::Event], history: &History, viewer: Uuid, restrictions: &Restrictions) {
+    for event in events {
+        if let Some(Kind::Chatted(line)) = &mut event.kind
+            && let Some(own) = restrictions.of(viewer)
+            && history.speakers().any(|(seq, speaker)| seq as i64 == event.seq && own.muted_players.contains(&speaker))
+        {
+            (line.text, line.muted) = (String::new(), true);
         }
     }
 }

@@ -3,12 +3,14 @@ use std::time::Duration;
 use crate::bots::Bots;
 use crate::controls::Controls;
 use crate::environment::SystemEnvironment;
+use crate::moderation::Restrictions;
 use crate::wakeup::Waker;
 
 /// What every table of a replica is run with.
 pub(crate) struct Setup {
     pub environment: SystemEnvironment,
     pub controls: Controls,
+    pub restrictions: Restrictions,
     pub bots: Bots,
     pub timeouts: Timeouts,
     pub max_spectators: usize,

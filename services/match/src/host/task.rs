@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use ddz_rules::{BySeat, Seat};
 use ddz_stored::Format;
-use ddz_table::{Command, Environment, History, PlayerCommand, SystemCommand};
+use ddz_table::{Command, Environment, Erasure, History, PlayerCommand, SystemCommand, TableError};
+use ddz_wire::encode;
 use opentelemetry::Context;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
@@ -17,7 +18,7 @@ use super::announcer::Announcer;
 use super::attendance::Attendance;
 use super::chores::{self, NEVER};
 use super::error::HostError;
-use super::handle::{Published, Request, TableHandle};
+use super::handle::{Mail, Published, Request, TableHandle};
 use super::lease::Lease;
 use super::returning::Returning;
 use super::setup::Setup;
@@ -40,7 +41,7 @@ pub(super) struct TableTask {
     lease: Arc<Lease>,
     setup: Arc<Setup>,
     writer: Writer,
-    requests: mpsc::Receiver<Box<Request>>,
+    requests: mpsc::Receiver<Box<Mail>>,
     published: watch::Sender<Published>,
     attendance: Arc<Attendance>,
     announcer: Announcer,
@@ -77,7 +78,14 @@ impl TableTask {
         let attendance = Arc::new(Attendance::new(setup.max_spectators));
         let (sender, requests) = mpsc::channel(MAILBOX);
         let (published, readers) = watch::channel(first);
-        let handle = TableHandle { requests: sender, published: readers, attendance: attendance.clone(), returning };
+        let restrictions = setup.restrictions.clone();
+        let handle = TableHandle {
+            requests: sender,
+            published: readers,
+            attendance: attendance.clone(),
+            returning,
+            restrictions,
+        };
         let task = Self {
             id,
             epoch,
@@ -127,7 +135,10 @@ impl TableTask {
                     let span = caused_by(tracing::info_span!("bot_move", table_id = %self.id), self.cause.clone());
                     self.try_system(SystemCommand::BotMove { seat, turn, action }).instrument(span).await;
                 }
-                Some(request) = self.requests.recv() => self.answer(*request).await,
+                Some(mail) = self.requests.recv() => match *mail {
+                    Mail::Request(request) => self.answer(request).await,
+                    Mail::Erase(erasure, reply) => _ = reply.send(Box::pin(self.erase(erasure)).await),
+                },
                 () = self.attendance.changed.notified() => {}
                 () = &mut alarm => alarm.as_mut().reset(Instant::now() + NEVER),
             }
@@ -140,11 +151,33 @@ impl TableTask {
             Command::Player(_, PlayerCommand::Leave) | Command::System(_) => None,
             Command::Player(player, _) => Some(player),
         };
+        let said = match &command {
+            Command::Player(_, PlayerCommand::Chat(text)) => Some(text.clone()),
+            _ => None,
+        };
         let answer = self.change(command, closed_for).instrument(span).await;
+        if let (Ok(seq), Some(player), Some(text)) = (&answer, staying, said) {
+            // Here and not in the call, which its sender could drop once the table has heard the line.
+            let seat = self.published.borrow().history.table().room.seat_of(player).map(|(seat, _)| seat);
+            Box::pin(self.writer.keep_chat((self.id, *seq), (player, encode::optional_seat(seat)), &text)).await;
+        }
         if let Some(player) = staying.filter(|_| answer.is_ok()) {
             self.attendance.note_call(player);
         }
         _ = reply.send(answer);
+    }
+
+    /// Stores the log again without a deleted player's name. No event is added, and every seq stays.
+    async fn erase(&mut self, erasure: Erasure) -> Result<(), HostError> {
+        let erased = erasure.table(&self.published.borrow().history);
+        let Some(history) = erased.map_err(TableError::from)? else { return Ok(()) };
+        let (seq, log) = (history.table().room.seq, ddz_stored::write_table(&history));
+        let format = log.format;
+        let write = Write { table: self.id, epoch: self.epoch, from_seq: seq, to_seq: seq, log, finished: None };
+        self.writer.store(write, None).await.map_err(|error| self.lease.end_if_in_doubt(error))?;
+        self.format = format;
+        self.published.send_modify(|published| published.history = history);
+        Ok(())
     }
 
     fn ask_bots(&mut self) {

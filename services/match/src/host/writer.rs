@@ -6,7 +6,9 @@ use std::time::Duration;
 use sqlx::PgPool;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until};
+use uuid::Uuid;
 
+use crate::moderation::chat_log;
 use crate::store::WriteError;
 use crate::store::tables::{self, Reseating, Write};
 use crate::wakeup::Waker;
@@ -49,6 +51,11 @@ impl Writer {
             self.finished_games.wake();
         }
         Ok(())
+    }
+
+    /// Keeps a line of chat for moderators. If that fails the line still stands, and the failure is logged.
+    pub async fn keep_chat(&self, event: (Uuid, u64), speaker: (Uuid, i32), text: &str) {
+        _ = chat_log::record(&self.pool, event, speaker, text).await;
     }
 }
 

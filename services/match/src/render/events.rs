@@ -109,7 +109,9 @@ fn room_event(entry: &Entry) -> Option<Kind> {
         Event::Presence { seat, offline } => {
             Kind::PresenceChanged(v1::PresenceChanged { seat: number(seat), offline: *offline })
         }
-        Event::Chatted { seat, text } => Kind::Chatted(v1::Chatted { seat: number(seat), text: text.to_string() }),
+        Event::Chatted { seat, text } => {
+            Kind::Chatted(v1::Chatted { seat: number(seat), text: text.to_string(), muted: false })
+        }
         Event::Announced(text) => Kind::Announced(v1::Announced { text: text.to_string() }),
         Event::Closed => Kind::Closed(v1::Closed {}),
         Event::Dealt(_)

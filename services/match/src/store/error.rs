@@ -7,7 +7,7 @@ use thiserror::Error;
 pub(crate) struct Unavailable;
 
 /// Runs a query that is safe to try again.
-pub(super) async fn ask<T>(query: impl Future<Output = sqlx::Result<T>>) -> Result<T, Unavailable> {
+pub(crate) async fn ask<T>(query: impl Future<Output = sqlx::Result<T>>) -> Result<T, Unavailable> {
     database::run(query).await.map_err(database::unavailable).or(Err(Unavailable))
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod audit_log;
 pub(crate) mod bookings;
 mod connections;
 pub(crate) mod controls;
+pub(crate) mod erasures;
 mod error;
 pub(crate) mod feed;
 pub(crate) mod games;
@@ -15,4 +16,4 @@ pub(crate) mod tickets;
 
 pub(crate) use connections::Connections;
 pub use connections::HELD_CONNECTIONS;
-pub(crate) use error::{Unavailable, WriteError};
+pub(crate) use error::{Unavailable, WriteError, ask};
