@@ -233,6 +233,11 @@ impl Session {
         }
     }
 
+    /// What every later join keeps of the first.
+    fn bare_join(&self) -> Join {
+        Join { rules_version: self.join.rules_version, ..Default::default() }
+    }
+
     fn on_joined(&mut self, joined: Box<v1::Joined>) {
         let State::Joining(stream) = std::mem::replace(&mut self.state, State::Ended) else {
             return self.end(End::Refused(Status::internal("the server answered one join twice")));
@@ -252,7 +257,7 @@ impl Session {
         let watch = joined.seat == 0;
         let target = if watch { Target::Code(joined.code.clone()) } else { Target::TableId(joined.table_id.clone()) };
         self.join =
-            Join { target: Some(target), watch, resume: !watch, after_seq: self.join.after_seq, ..Default::default() };
+            Join { target: Some(target), watch, resume: !watch, after_seq: self.join.after_seq, ..self.bare_join() };
         let keeps_waiting = joined.table.as_ref().is_some_and(|table| !table.public && table.ready_seconds == 0);
         self.joined = Some(Arrival { code: joined.code.clone(), seat: joined.seat, seq: joined.seq, keeps_waiting });
         if self.token.is_empty() {
@@ -270,7 +275,7 @@ impl Session {
         match (Reason::named(&refusal.reason), refusal.metadata.remove("table_id"), code) {
             // This is also how a table is found again whose making went unanswered.
             (Some(Reason::AlreadySeated), Some(table_id), None) => {
-                self.join = Join { target: Some(Target::TableId(table_id)), ..Default::default() };
+                self.join = Join { target: Some(Target::TableId(table_id)), ..self.bare_join() };
                 self.updates.push_back(Update::Redirected);
                 self.open(self.join.clone());
             }
@@ -279,7 +284,7 @@ impl Session {
             (Some(Reason::NotAtTable | Reason::PrivateTable), _, Some(code)) if was_resuming => {
                 self.interrupt(status_of(refusal));
                 let after_seq = self.join.after_seq;
-                self.open(Join { target: Some(Target::Code(code)), watch: true, after_seq, ..Default::default() });
+                self.open(Join { target: Some(Target::Code(code)), watch: true, after_seq, ..self.bare_join() });
                 if let State::Joining(stream) = std::mem::replace(&mut self.state, State::Ended) {
                     self.state = State::FindingCause { stream, until: i64::MAX };
                 }
