@@ -1,10 +1,10 @@
-//! Times the listing of every lead, as `ListPlays` does it, for the hands that have the most.
+//! Times the listing of every lead, as `ListPlays` does it, for hands that have very many.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ddz_rules::{Ranks, Ruleset, Wilds};
 
-const ROUNDS: usize = 101;
+const ROUNDS: usize = 200;
 
 /// Prints one line of JSON for each hand.
 pub fn report() {
@@ -17,17 +17,22 @@ pub fn report() {
     ];
     for (ruleset, text) in hands {
         let hand = ruleset.parse(text).expect("cards of that deck").ranks();
-        let list = || ruleset.playable(hand, None).into_iter().map(String::from).collect::<Vec<_>>();
-        let time = |_| {
-            let started = Instant::now();
-            std::hint::black_box(list());
-            started.elapsed()
-        };
-        let mut times: Vec<Duration> = (0..ROUNDS).map(time).collect();
-        times.sort();
+        let list = || ruleset.playable(hand, None);
+        let write = || list().into_iter().map(String::from).collect::<Vec<_>>();
+        let (list_ms, with_text_ms) = (fastest_ms(list), fastest_ms(write));
         // Each play takes a byte for its field and one for its length.
         let (plays, bytes) = (list().len(), list().iter().map(|play| 2 + play.len()).sum::<usize>());
-        let median_ms = times[ROUNDS / 2].as_secs_f64() * 1000.0;
-        println!(r#"{{"hand": "{hand}", "plays": {plays}, "reply_bytes": {bytes}, "median_ms": {median_ms:.2}}}"#);
+        let times = format!(r#""list_ms": {list_ms:.2}, "with_text_ms": {with_text_ms:.2}"#);
+        println!(r#"{{"hand": "{hand}", "plays": {plays}, "reply_bytes": {bytes}, {times}}}"#);
     }
+}
+
+/// The fastest round is the one that other processes did not interrupt.
+fn fastest_ms<T>(work: impl Fn() -> T) -> f64 {
+    let time = |_| {
+        let started = Instant::now();
+        std::hint::black_box(work());
+        started.elapsed()
+    };
+    (0..ROUNDS).map(time).min().unwrap_or_default().as_secs_f64() * 1000.0
 }
