@@ -56,7 +56,7 @@ pub enum Unreachable {
     #[error("after these moves the hand must hold {0} cards")]
     HandSize(usize),
     /// The hand and the plays hold more than a deck.
-    #[error("the hand and the moves hold more cards of a rank than one deck does")]
+    #[error("the hand and the moves hold more cards of a rank than the deck does")]
     TooManyCards,
     /// The kitty has the wrong size, or cards that the landlord cannot have had.
     #[error("the kitty must be the {0} cards that the landlord has taken")]

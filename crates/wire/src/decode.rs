@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use ddz_game::{Action, AllPass, Bidding, Claim, HouseRules, Illegal, Move, OpenHand, Opening, Phase, View};
+use ddz_game::{
+    Action, AllPass, Bidding, Claim, HouseRules, Illegal, Move, OpenHand, Opening, Phase, Unreachable, View,
+};
 use ddz_proto::v1::{self, action};
 use ddz_rules::{Combination, Ranks, Ruleset, Seat, Seats, Selection, Variant, Wilds, is_pass, parse_reading};
 
@@ -227,8 +229,16 @@ fn open_hand(ruleset: Ruleset, open: &v1::OpenHand) -> Result<OpenHand<Ranks>, R
 /// Cards that name no reading get the usual one, which depends on the play that they were made on.
 fn played_moves(ruleset: Ruleset, moves: &[v1::Move]) -> Result<Vec<Move>, Refusal> {
     let mut on_table: Option<(Seat, Combination)> = None;
+    let mut unplayed = ruleset.deck().ranks();
     let mut read = |made: &v1::Move| -> Result<Move, Refusal> {
         let (request, seat) = (action(made.action.as_ref(), ruleset)?, seat_at(ruleset.seats(), "seat", made.seat)?);
+        // Finding a reading among many wilds is slow, so no more are read than a deck can have.
+        if let Action::Play(cards) = request {
+            if !unplayed.contains(cards.ranks()) {
+                return Err(Unreachable::TooManyCards.into());
+            }
+            unplayed -= cards.ranks();
+        }
         let to_beat = on_table.filter(|&(owner, _)| owner != seat).map(|(_, last)| last);
         // A play that does not beat the table is left for the view's own check, which says so.
         let action = request.try_map(|cards| ruleset.choose(cards, to_beat).or_else(|_| ruleset.choose(cards, None)));

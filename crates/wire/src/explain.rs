@@ -144,7 +144,7 @@ impl From<Unreachable> for Refusal {
             Unreachable::Landlord => "地主与叫地主的过程不符".to_owned(),
             Unreachable::Phase(phase) => format!("阶段与各步不符；按各步推算，{}", chinese_phase(*phase)),
             Unreachable::HandSize(size) => format!("这些步之后，手牌应有 {size} 张"),
-            Unreachable::TooManyCards => "手牌和已出的牌中，某个点数超过了一副牌的张数".to_owned(),
+            Unreachable::TooManyCards => "手牌和已出的牌中，某个点数超过了整副牌的张数".to_owned(),
             Unreachable::Seat(seat) => format!("本玩法没有 {seat} 号座位"),
             Unreachable::Wilds(count) => format!("此阶段的视图应给出 {count} 个癞子点数"),
             Unreachable::OpenHand(seat) => format!("{seat} 号座位的明牌与玩法、各步或其他牌不符"),

@@ -120,3 +120,12 @@ fn a_most_to_lose_holds_over_all_the_games_and_ends_the_table() {
     }
     assert_eq!(left.iter().min(), Some(&0));
 }
+
+#[test]
+fn the_players_whom_the_operator_seats_need_no_rules_version() {
+    let settings = Settings::playing(HouseRules { ruleset: Ruleset::TWO_PLAYER, ..HouseRules::default() });
+    let table =
+        TestTable::open(&Founding::arranged(settings, people(1..=2), Arrangement { games: 1, ..Default::default() }));
+    let admits = |number, rules_version| table.room().admits(person(number).id, rules_version);
+    assert_eq!([admits(2, 0), admits(3, 0), admits(3, 2)], [true, false, true]);
+}

@@ -11,7 +11,7 @@ use crate::options;
 pub(crate) fn record(game: &FinishedGame) -> v1::GameRecord {
     let people = game.result.seats.values().filter(|seat| seat.who != Who::Bot).count();
     let landlord = game.result.landlord;
-    let opens = game.result.variant.is_some_and(|added| added.opened[landlord] == Some(Opening::WithLead));
+    let opens = game.result.variant.is_some_and(|added| added.opened.get(landlord) == Some(&Some(Opening::WithLead)));
     let deal = |FinishedDeal { deal, moves }: &FinishedDeal| {
         let first_lead = moves.iter().position(|(made, _)| matches!(made.action, Action::Play(_)));
         let made = |(index, &(Move { seat, action }, by))| v1::Move {
