@@ -15,6 +15,15 @@ declare namespace Api {
 
   type Player = { id?: string; name: string; bot?: boolean; registered?: boolean };
   type Credentials = { player: Player; token: string };
+  type Sanction = { reason?: string; endsAt?: Timestamp };
+  type Account = {
+    player: Player;
+    provider?: string;
+    hasRecoveryCode?: boolean;
+    ban?: Sanction;
+    mute?: Sanction;
+    mutedPlayers?: Player[];
+  };
   type Action = { bid?: number; rob?: boolean; doubling?: number; play?: string; standsFor?: string; open?: boolean };
   type Combination = { kind: Kind; rank?: string; length?: number; cards?: string; tier?: Tier };
   type Move = { seat: number; action: Action; by?: "ACTOR_PLAYER" | "ACTOR_BOT" | "ACTOR_CLOCK" };
@@ -146,7 +155,7 @@ declare namespace Api {
     deadlineExtended: { seat: number; deadline: Timestamp };
     trusteeChanged: { seat: number; trustee?: boolean };
     presenceChanged: { seat: number; offline?: boolean };
-    chatted: { seat: number; text: string };
+    chatted: { seat: number; text: string; muted?: boolean };
     announced: { text: string };
     closed: object;
   };
@@ -172,7 +181,11 @@ declare namespace Api {
   /** The replies that are narrowed. */
   type Replies = {
     "AccountService/CreateGuest": Credentials;
-    "AccountService/Register": Credentials;
+    "AccountService/Register": Credentials & { recoveryCode?: string };
+    "AccountService/RecoverAccount": Credentials & { recoveryCode: string };
+    "AccountService/GetAccount": { account: Account };
+    "AccountService/ChangeName": Credentials;
+    "AccountService/ChangePassword": { token: string };
     "AccountService/SignIn": Credentials;
     "AccountService/RenewToken": Credentials;
     "BotService/ReviewGame": { moves?: MoveReview[] };
@@ -184,7 +197,7 @@ declare namespace Api {
     "MatchService/GetGame": { game: GameRecord };
     "MatchService/GetTable": { seq: Int64; table: Table };
     "MatchService/LeaveTable": object;
-    "MatchService/ListTables": { tables?: Table[]; nextPageToken?: string };
+    "MatchService/ListTables": { tables?: Table[]; nextPageToken?: string; switchesOff?: string[] };
     "RulesService/CheckPlay": { readings?: Combination[] };
     "RulesService/ListPlays": { plays?: string[] };
   };

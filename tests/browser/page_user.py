@@ -1,5 +1,6 @@
 """A person at the page, who can only look, click and type."""
 
+import json
 import re
 import time
 from contextlib import suppress
@@ -74,6 +75,30 @@ class PageUser:
 
     def follow(self, name):
         self.page.get_by_role("link", name=name, exact=True).first.click()
+
+    def submit(self, opener, fields=(), within=None):
+        """Opens a dialog with that button, fills in its form and sends it."""
+        (within or self.page).get_by_role("button", name=opener, exact=isinstance(opener, str)).click()
+        form = self.page.locator("dialog form").last
+        for label, value in dict(fields).items():
+            control = form.get_by_label(label)
+            if control.evaluate("control => control.tagName") == "SELECT":
+                control.select_option(label=value)
+            else:
+                control.set_checked(True) if value is True else control.fill(value)
+        form.get_by_role("button").click()
+
+    def take_secret(self):
+        """Reads what is shown only once, and closes its dialog."""
+        secret = self.page.locator("dialog .secret").input_value()
+        self.click("I have saved it")
+        return secret
+
+    def download(self, start):
+        """Gives the JSON file that `start` has the page download."""
+        with self.page.expect_download() as download:
+            start()
+        return json.loads(download.value.path().read_text())
 
     def reload_until(self, wanted):
         """Scores reach the leaderboard a moment after the game."""

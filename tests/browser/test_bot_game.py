@@ -30,7 +30,7 @@ def test_a_game_by_clicking_is_scored_listed_and_followed_by_another(visit):
     assert min(map(abs, ana.deltas())) == int(items["Base"]) * int(items["Multiplier"].lstrip("×"))
 
     score = ana.result.locator(".own .delta").inner_text()
-    ana.go("#/leaderboard")
+    ana.go("#/leaderboard/all")
     ana.reload_until(ana.page.locator(".standings .own"))
     expect(ana.page.locator(".standings .own .score")).to_have_text(score)
     ana.follow("Clicker")

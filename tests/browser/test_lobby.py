@@ -17,6 +17,7 @@ def test_a_guest_registers_and_signs_in_elsewhere_to_the_same_seat(visit):
     ana.go("#/leaderboard")
     ana.click("Passer-by")
     submit_account(ana, "Regular", "correct horse")
+    ana.click("I have saved it")
     expect(ana.button("Regular")).to_be_visible()
 
     phone = visit()

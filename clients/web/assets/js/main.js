@@ -1,14 +1,17 @@
 import { parseAddress } from "./address.js";
 import { isMyTurn } from "./game/table.js";
+import { ownBan, refreshAccount } from "./net/account.js";
 import { identity, renewIdentity } from "./net/identity.js";
 import { currentSession, onSessionChange, Session } from "./net/session.js";
+import { refreshSwitches } from "./net/switches.js";
+import { accountPage } from "./pages/account.js";
 import { leaderboardPage } from "./pages/leaderboard.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { playerPage } from "./pages/player.js";
 import { replayPage } from "./pages/replay.js";
 import { tablePage } from "./pages/table.js";
 import { tableRoute } from "./table/enter.js";
-import { language, t } from "./text/index.js";
+import { inLocalTime, language, t } from "./text/index.js";
 import { attempt, toast } from "./ui/widgets.js";
 
 /**
@@ -18,7 +21,8 @@ import { attempt, toast } from "./ui/widgets.js";
 const PAGES = new Map([
   ["table", (code, signal) => tablePage(code, false, signal)],
   ["watch", (code, signal) => tablePage(code, true, signal)],
-  ["leaderboard", (board, signal) => leaderboardPage(board === "ranked", signal)],
+  ["leaderboard", (board, signal) => leaderboardPage(board !== "all", signal)],
+  ["account", (_, signal) => accountPage(signal)],
   ["player", playerPage],
   ["replay", replayPage],
 ]);
@@ -50,10 +54,14 @@ onSessionChange(({ event, ended }) => {
   const table = currentSession()?.table;
   document.title = table && isMyTurn(table) ? `● ${t.yourTurn}` : t.title;
   if (event?.announced) toast(t.announced(event.announced.text));
-  if (ended) toast(ended.message);
+  if (!ended) return;
+  toast(inLocalTime(ended));
+  // A ban frees the seat, and that event can come before the refusal that says why.
+  refreshAccount().then(() => ownBan() && toast(t.bannedTitle));
 });
 
-await renewIdentity();
+await Promise.all([renewIdentity(), refreshSwitches()]);
+refreshAccount();
 addEventListener("hashchange", showPage);
 showPage();
 if (identity() && !route().atTable) attempt(returnToSeat, () => {});

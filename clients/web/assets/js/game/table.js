@@ -75,7 +75,7 @@ export function newTable() {
     commitment: "",
     /** @type {Api.Occupant[]} */
     occupants: [],
-    /** @type {{seq: number, seat: number, name: string, text: string}[]} seat 0 is the operator */
+    /** @type {{seq: number, seat: number, player?: Api.Player, text: string}[]} seat 0 is the operator */
     chat: [],
     ...newDeal(),
   };
@@ -184,8 +184,8 @@ function applyMove(table, seat, action, verdict) {
  * @param {string} text
  */
 function addLine(table, seat, text) {
-  const name = occupantOf(table, seat)?.player.name ?? "";
-  table.chat = [...table.chat.slice(1 - CHAT_LINES), { seq: table.seq, seat, name, text }];
+  const player = occupantOf(table, seat)?.player;
+  table.chat = [...table.chat.slice(1 - CHAT_LINES), { seq: table.seq, seat, player, text }];
 }
 
 /** @type {{[Kind in keyof Api.EventKinds]?: (table: Table, event: Api.EventKinds[Kind]) => void}} */
@@ -280,7 +280,7 @@ const HANDLERS = {
       occupant.total = String(Number(occupant.total ?? 0) + Number(result.scores[occupant.seat - 1].delta ?? 0));
     }
   },
-  chatted: (table, { seat, text }) => addLine(table, seat, text),
+  chatted: (table, { seat, text, muted }) => muted || addLine(table, seat, text),
   announced: (table, { text }) => addLine(table, 0, text),
 };
 

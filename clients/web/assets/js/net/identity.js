@@ -39,13 +39,42 @@ export async function becomeGuest(name) {
 }
 
 /**
- * Gives the guest a password, so that their scores carry over.
+ * Gives the guest a password, so that their scores carry over. Resolves with their recovery code.
  * @param {string} name
  * @param {string} password
  */
 export async function register(name, password) {
   if (!identity()) await becomeGuest(name);
-  keep(await call("AccountService/Register", { name, password }));
+  const registered = await call("AccountService/Register", { name, password });
+  keep(registered);
+  return registered.recoveryCode;
+}
+
+/**
+ * Sets a new password, and resolves with the next recovery code.
+ * @param {string} name
+ * @param {string} recoveryCode
+ * @param {string} newPassword
+ */
+export async function recover(name, recoveryCode, newPassword) {
+  const recovered = await call("AccountService/RecoverAccount", { name, recoveryCode, newPassword }, "");
+  keep(recovered);
+  return recovered.recoveryCode;
+}
+
+/** @param {string} name */
+export async function changeName(name) {
+  keep(await call("AccountService/ChangeName", { name }));
+}
+
+/**
+ * @param {string} oldPassword
+ * @param {string} newPassword
+ */
+export async function changePassword(oldPassword, newPassword) {
+  const player = identity()?.player;
+  const { token } = await call("AccountService/ChangePassword", { oldPassword, newPassword });
+  if (player) keep({ player, token });
 }
 
 /**

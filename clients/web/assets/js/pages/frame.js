@@ -7,6 +7,7 @@ import { openAccount } from "../ui/account.js";
 import { h, patch } from "../ui/dom.js";
 import { openHelp } from "../ui/help.js";
 import { icon } from "../ui/icons.js";
+import { notices } from "../ui/notices.js";
 import { playerName } from "../ui/people.js";
 import { button } from "../ui/widgets.js";
 
@@ -69,6 +70,7 @@ export function frame(signal, ...content) {
     "div",
     { class: "frame" },
     h("header", {}, brand, navigation),
+    notices(signal),
     seatBanner(signal),
     h("main", {}, ...content),
   );

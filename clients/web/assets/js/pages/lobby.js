@@ -2,10 +2,11 @@ import { parseAddress } from "../address.js";
 import { ROOMS, RULES_VERSION, setupOf, variantOf } from "../game/variants.js";
 import { becomeGuest, identity } from "../net/identity.js";
 import { call } from "../net/rpc.js";
+import { noteSwitches } from "../net/switches.js";
 import { recall, remember } from "../storage.js";
 import { enter, quickMatch } from "../table/enter.js";
 import { describeRules, t } from "../text/index.js";
-import { nameInput } from "../ui/account.js";
+import { nameInput, openAccount, requireSignInIfNoGuests } from "../ui/account.js";
 import { cardFace } from "../ui/cards.js";
 import { fill, h, patch } from "../ui/dom.js";
 import { openHelp } from "../ui/help.js";
@@ -14,6 +15,7 @@ import { avatar, playerName } from "../ui/people.js";
 import { attempt, button, field, segmented } from "../ui/widgets.js";
 import { frame } from "./frame.js";
 import { openNewTable } from "./new-table.js";
+import { topPlayers } from "./top-players.js";
 
 const REFRESH_MS = 5000;
 const TABLES_A_PAGE = 12;
@@ -61,7 +63,8 @@ function openTables(go, signal) {
   const trail = [""];
   const refresh = async () => {
     const request = { pageSize: TABLES_A_PAGE, pageToken: trail.at(-1), rulesVersion: RULES_VERSION };
-    const { tables = [], nextPageToken } = await call("MatchService/ListTables", request);
+    const { tables = [], nextPageToken, switchesOff } = await call("MatchService/ListTables", request);
+    noteSwitches(switchesOff);
     const facts = tables.map(({ code, seats, phase }) => [
       code,
       seats?.map(({ player }) => player),
@@ -122,7 +125,10 @@ function codeForm(go) {
  */
 function mode(symbol, title, note, action, extra) {
   const label = [icon(symbol), h("strong", {}, title), h("span", {}, note)];
-  return h("div", { class: `mode ${symbol}` }, button(label, action, { class: "mode-button" }), extra);
+  const needs = { "data-needs": `new_games ${symbol === "bolt" ? "quick_match" : "player_tables"}` };
+  const start = button(label, action, { class: "mode-button", ...needs });
+  // A player who cannot make a table can still join one by its code.
+  return h("div", { class: `mode ${symbol}`, ...(symbol !== "friends" && needs) }, start, extra);
 }
 
 /** @returns {import("../game/variants.js").Room} */
@@ -138,7 +144,10 @@ const roomOptions = () => ROOMS[chosenRoom()];
 export function lobbyPage(signal) {
   const player = identity()?.player;
   const name = nameInput();
-  const introduce = async () => identity() ?? (await becomeGuest(name.value));
+  const introduce = async () => {
+    requireSignInIfNoGuests();
+    if (!identity()) await becomeGuest(name.value);
+  };
   /** @type {Enter} */
   const go = (target) => introduce().then(() => enter(target));
 
@@ -174,7 +183,10 @@ export function lobbyPage(signal) {
         playerName(player),
         h("a", { href: `#/player/${player.id}` }, t.myGames),
       )
-    : field(t.yourName, name);
+    : [
+        h("div", { "data-needs": "guests" }, field(t.yourName, name)),
+        button(t.guestsAreOff, openAccount, { class: "button primary", "data-while-off": "guests" }),
+      ];
   return frame(
     signal,
     h(
@@ -191,6 +203,7 @@ export function lobbyPage(signal) {
       mode("bolt", t.quickMatch, queueNote, findPlayers, rankings),
       mode("friends", t.makeTable, t.makeTableNote, () => openNewTable(chosenRoom(), go), codeForm(go)),
     ),
+    topPlayers(),
     openTables(go, signal),
   );
 }

@@ -1,4 +1,7 @@
+import { isRunning } from "../game/table.js";
+import { onAccountChange } from "../net/account.js";
 import { currentSession, onSessionChange } from "../net/session.js";
+import { refreshSwitches } from "../net/switches.js";
 import { join, tableRoute } from "../table/enter.js";
 import { TableView } from "../table/view.js";
 import { t } from "../text/index.js";
@@ -7,6 +10,7 @@ import { attempt } from "../ui/widgets.js";
 import { frame } from "./frame.js";
 
 const TICK_MS = 250;
+const SWITCHES_MS = 15_000;
 
 /**
  * @param {string} code
@@ -40,9 +44,13 @@ export function tablePage(code, watch, signal) {
       }
       view.draw(event);
     }, signal);
+    onAccountChange(() => view.draw(), signal);
     onShortcut((event) => view.handleKey(event), signal);
     const timer = setInterval(() => view.tick(), TICK_MS);
-    signal.addEventListener("abort", () => clearInterval(timer));
+    // No event says that maintenance is why the next game does not start.
+    const between = () => document.hidden || isRunning(view.session.table) || refreshSwitches();
+    const switchTimer = setInterval(between, SWITCHES_MS);
+    signal.addEventListener("abort", () => [timer, switchTimer].map(clearInterval));
   };
   attempt(show);
   return page;

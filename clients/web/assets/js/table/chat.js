@@ -1,6 +1,11 @@
+import { hasMuted, ownAccount, refreshAccount } from "../net/account.js";
+import { refusedWith } from "../net/rpc.js";
+import { refreshSwitches } from "../net/switches.js";
 import { inOwnLanguage, t } from "../text/index.js";
 import { h, patch } from "../ui/dom.js";
+import { muteNotice } from "../ui/notices.js";
 import { attempt, button, iconButton } from "../ui/widgets.js";
+import { isAnotherPerson, openPersonMenu } from "./person-menu.js";
 
 const MAX_LENGTH = 200;
 
@@ -16,6 +21,8 @@ export class Chat {
     autocomplete: "off",
     enterkeyhint: "send",
   });
+  #muteNotice = h("p", { class: "operator-notice", role: "status" });
+  #writing = h("div", { class: "composer", "data-needs": "chat" });
   #session;
 
   /** @param {import("../net/session.js").Session} session */
@@ -25,27 +32,45 @@ export class Chat {
     this.element.addEventListener("keydown", ({ key }) => key === "Escape" && this.#setOpen(false));
     const close = iconButton("close", t.close, () => this.#setOpen(false));
     const composer = session.table.seat ? this.#composer() : [h("p", { class: "muted" }, t.spectatorsCannotChat)];
-    this.element.append(h("header", {}, h("h2", {}, t.chat), close), this.#log, ...composer);
+    this.#writing.append(...composer);
+    const off = h("p", { class: "muted", "data-while-off": "chat" }, t.chatIsOff);
+    this.element.append(h("header", {}, h("h2", {}, t.chat), close), this.#log, off, this.#muteNotice, this.#writing);
   }
 
   /** @param {Api.Event} [event] */
   draw(event) {
-    const { chat, seat } = this.#session.table;
-    const incoming = event?.announced || (event?.chatted && event.chatted.seat !== seat);
+    const { seat } = this.#session.table;
+    // The server leaves out a muted player's later lines, and this hides those from before.
+    const chat = this.#session.table.chat.filter(({ player }) => !hasMuted(player?.id));
+    const mute = ownAccount()?.mute;
+    patch(this.#muteNotice, mute, () => mute && muteNotice(mute));
+    this.#writing.hidden = Boolean(mute);
+    const incoming = event?.announced || (event?.chatted?.text && event.chatted.seat !== seat);
     if (incoming && this.element.hidden) this.toggle.classList.add("unread");
-    patch(this.#log, chat.at(-1)?.seq, () => {
+    patch(this.#log, [chat.length, chat.at(-1)?.seq], () => {
       queueMicrotask(() => this.#scrollToEnd());
       return chat.map((line) =>
         line.seat
           ? h(
               "p",
               { class: line.seat === seat && "own" },
-              h("bdi", { class: "name" }, line.name),
+              this.#speaker(line.seat, line.player),
               h("bdi", {}, inOwnLanguage(line.text)),
             )
           : h("p", {}, h("span", { class: "tag gold" }, t.announcement), " ", h("bdi", {}, line.text)),
       );
     });
+  }
+
+  /**
+   * Another person's name leads to muting and reporting, even after they have left.
+   * @param {number} seat
+   * @param {Api.Player | undefined} player
+   */
+  #speaker(seat, player) {
+    if (!player || !isAnotherPerson(player)) return h("bdi", { class: "name" }, player?.name);
+    const open = () => openPersonMenu(this.#session, seat, player);
+    return button(h("bdi", {}, player.name), open, { class: "name", title: t.muteOrReport });
   }
 
   #composer() {
@@ -71,8 +96,17 @@ export class Chat {
 
   /** @param {string} text */
   async #say(text) {
-    await this.#session.say(text);
+    await this.#session.say(text).catch((error) => {
+      if (refusedWith(error, "MUTED", "CLOSED")) this.#askWhatIsAllowed();
+      throw error;
+    });
     if (this.#coversTable()) this.#setOpen(false);
+  }
+
+  /** No event says that a mute has begun or ended, or that chat has been switched. */
+  #askWhatIsAllowed() {
+    refreshAccount();
+    refreshSwitches();
   }
 
   /** On a small screen the panel lies over the cards, and a keyboard would hide the rest. */
@@ -90,6 +124,7 @@ export class Chat {
     this.toggle.setAttribute("aria-expanded", String(open));
     this.toggle.classList.remove("unread");
     this.#scrollToEnd();
+    if (open) this.#askWhatIsAllowed();
     if (!open) this.toggle.focus();
     else if (!this.#coversTable()) this.#input.focus();
   }

@@ -7,6 +7,7 @@ import { icon } from "../ui/icons.js";
 import { avatar, nameOf, playerName, roleOf } from "../ui/people.js";
 import { ask, button, iconButton, score } from "../ui/widgets.js";
 import { clock } from "./clock.js";
+import { personButton } from "./person-menu.js";
 
 const FEW_CARDS = 2;
 const BUBBLE_MS = 5000;
@@ -77,6 +78,7 @@ export class SeatView {
         avatar(player, role),
         role && h("span", { class: `role ${role}`, "aria-hidden": "true" }, t.roles[role]),
         removable && this.#removeButton(player),
+        personButton(this.#session, this.seat, player),
       ),
       h("div", { class: "plate" }, playerName(player), score(total)),
       h(

@@ -6,6 +6,7 @@ import { describeLevel, describeRules, t } from "../text/index.js";
 import { h } from "../ui/dom.js";
 import { nameOf } from "../ui/people.js";
 import { hasWon, scoreItems, scoreTable, winners } from "../ui/result.js";
+import { copyFrom } from "../ui/secret.js";
 import { button, iconButton, toast } from "../ui/widgets.js";
 import { enter, quickMatch } from "./enter.js";
 
@@ -30,7 +31,11 @@ function newOpponents(session) {
     await session.leave();
     await quickMatch(variantOf(table.options));
   };
-  return table.seat > 0 && (table.ranked || target.quickMatch) && button(t.newOpponents, findOthers);
+  return (
+    table.seat > 0 &&
+    (table.ranked || target.quickMatch) &&
+    button(t.newOpponents, findOthers, { "data-needs": "quick_match new_games" })
+  );
 }
 
 /**
@@ -89,13 +94,7 @@ function invitation(code) {
     value: new URL(`#/table/${code}`, location.href).href,
   });
   const copy = async () => {
-    link.select();
-    // Plain-http addresses have no navigator.clipboard.
-    const copied = await navigator.clipboard?.writeText(link.value).then(
-      () => true,
-      () => false,
-    );
-    if (copied || document.execCommand("copy")) toast(t.copied);
+    if (await copyFrom(link)) toast(t.copied);
   };
   const local = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   return [
@@ -115,6 +114,7 @@ export function waitingRoom(session) {
     "section",
     { class: "sheet room", "aria-label": t.waitingRoom },
     h("p", { class: "muted" }, free > 0 ? t.waitingForPlayers(free) : t.waitingForReady),
+    h("p", { class: "fails", "data-while-off": "new_games" }, t.maintenance),
     h("p", { class: "code", title: t.tableCode }, table.code),
     h("p", { class: "muted small" }, describeRules(table.options)),
     table.askedBotLevel && h("p", { class: "muted small" }, describeLevel(table)),

@@ -105,7 +105,7 @@ export class TableView {
     patch(this.#readyWarning, readyBy, () => readyBy && [clock(readyBy), t.getReady]);
     this.tick();
     if (event) this.#effects.react(table, event);
-    if (event?.chatted) this.#seats.find(({ seat }) => seat === event.chatted?.seat)?.say(event.chatted.text);
+    if (event?.chatted?.text) this.#seats.find(({ seat }) => seat === event.chatted?.seat)?.say(event.chatted.text);
   }
 
   tick() {

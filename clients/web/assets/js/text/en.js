@@ -1,3 +1,4 @@
+import { enAccount } from "./en-account.js";
 import { enVariants } from "./en-variants.js";
 
 /** @typedef {(count: number) => string} OfNumber */
@@ -96,6 +97,7 @@ export const en = {
   create: "Create",
 
   // Accounts
+  ...enAccount,
   /** @type {OfNumber} */ guestName: (number) => `Guest ${number}`,
   welcome: "Welcome",
   yourName: "Your name",
@@ -207,7 +209,7 @@ export const en = {
 
   // Boards and players
   leaderboard: "Leaderboard",
-  boards: { BOARD_ALL: "All games", BOARD_RANKED: "Ranked" },
+  boards: { BOARD_RANKED: "Ranked", BOARD_ALL: "All games" },
   period: "Period",
   periods: { PERIOD_DAY: "Today", PERIOD_WEEK: "Week", PERIOD_MONTH: "Month", PERIOD_ALL_TIME: "All time" },
   /** @type {OfText} */ boardEnds: (time) => `This board ends on ${time}, your time.`,

@@ -33,6 +33,14 @@ export function dateTime(timestamp) {
 }
 
 /**
+ * A refusal's message, with the end of a ban or mute in the reader's own time zone.
+ * @param {{message: string, metadata: Record<string, string>}} refusal
+ */
+export function inLocalTime({ message, metadata: { until } }) {
+  return until ? message.replace(until, dateTime(until)) : message;
+}
+
+/**
  * The house rules, in a few words each.
  * @param {Api.Options} [options]
  */

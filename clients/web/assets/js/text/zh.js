@@ -1,3 +1,4 @@
+import { zhAccount } from "./zh-account.js";
 import { zhVariants } from "./zh-variants.js";
 
 /** @type {typeof import("./en.js").en} */
@@ -86,6 +87,7 @@ export const zh = {
   create: "创建",
 
   // Accounts
+  ...zhAccount,
   guestName: (number) => `牌友${number}`,
   welcome: "欢迎",
   yourName: "你的昵称",
@@ -197,7 +199,7 @@ export const zh = {
 
   // Boards and players
   leaderboard: "排行榜",
-  boards: { BOARD_ALL: "全部对局", BOARD_RANKED: "排位赛" },
+  boards: { BOARD_RANKED: "排位赛", BOARD_ALL: "全部对局" },
   period: "时间范围",
   periods: { PERIOD_DAY: "今日", PERIOD_WEEK: "本周", PERIOD_MONTH: "本月", PERIOD_ALL_TIME: "总榜" },
   boardEnds: (time) => `本期榜单于本地时间 ${time} 结束。`,

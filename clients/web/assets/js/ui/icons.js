@@ -10,6 +10,7 @@ const PATHS = {
   pause: "M8 5v14M16 5v14",
   close: "M6 6l12 12M18 6L6 18",
   check: "M5 13l4 4L19 7",
+  flag: "M6 21V4h12l-3 4.5 3 4.5H6",
   plus: "M12 5v14M5 12h14",
   leave: "M13 4h6v16h-6M14 12H4M8 8l-4 4 4 4",
   chat: "M4 5h16v11h-9l-5 4v-4H4z",

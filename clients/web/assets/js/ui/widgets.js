@@ -1,5 +1,5 @@
 import { Refused, refusedWith } from "../net/rpc.js";
-import { signed, t } from "../text/index.js";
+import { inLocalTime, signed, t } from "../text/index.js";
 import { fill, h } from "./dom.js";
 import { icon } from "./icons.js";
 
@@ -27,7 +27,7 @@ export async function attempt(action, tell = toast) {
     await action();
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    if (!refusedWith(error, "CANCELLED")) tell(error.message);
+    if (!refusedWith(error, "CANCELLED")) tell(inLocalTime(error));
   }
 }
 
