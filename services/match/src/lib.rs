@@ -100,8 +100,10 @@ impl Match {
         let webhook_secret = config.webhook_secret.as_deref().unwrap_or_default();
         let webhook = config.webhook_url()?.map(|url| Webhook::new(url, webhook_secret)).transpose()?;
         let always_off: Vec<_> = config.turn_off.iter().copied().flatten().collect();
-        let controls = Controls::load(pool.clone(), &always_off).await?;
         let (filter, providers) = (Filter::new(&config.moderation)?, Providers::new(&config.oidc_provider)?);
+        // Before any query, since this is what can say that Postgres or its pooler has too few connections.
+        let connections = Connections::open(&pool).await?;
+        let controls = Controls::load(pool.clone(), &always_off).await?;
         let restrictions = Restrictions::load(pool.clone(), config.token_lifetime).await?;
         let tokens = Tokens::new(&secrets, config.token_lifetime, restrictions.clone());
         let limits = Limits::new(&config, exempt_loopback);
@@ -125,7 +127,7 @@ impl Match {
             commit_linger: config.commit_linger,
             finished_games: finished_games.clone(),
         };
-        let node = Node::start(advertise, Connections::open(&pool).await?, setup).await?;
+        let node = Node::start(advertise, connections, setup).await?;
 
         let matchmaker = Matchmaker { pool: pool.clone(), leaderboard: leaderboard.clone() };
         let scores = Delivery { pool: pool.clone(), consumer: leaderboard.clone() };
