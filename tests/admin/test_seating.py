@@ -97,3 +97,24 @@ def test_nobody_loses_more_than_their_most_and_the_replay_still_checks(replica, 
     replay = [ddz_bin, "replay", "--lang=en", "--server", replica.address, result["id"]]
     assert "ok  score" in run(*replay, "--verify")
     assert "the game paid {:+} {:+} {:+}".format(*deltas) in run(*replay)
+
+
+@pytest.mark.parametrize(("variant", "seats"), [("VARIANT_TWO_PLAYER", 2), ("VARIANT_FOUR_PLAYER", 4)])
+def test_a_variant_takes_its_own_number_of_seats_and_limits(replica, variant, seats):
+    guest, options = replica.guest(), QUICK | {"variant": variant, "stake": 100}
+    assert refusal(replica.seat, guest, options=options).metadata["field"] == "player_ids"
+    table = replica.seat(player_ids=[guest.id] + ["bot"] * (seats - 1), options=options, max_losses=[7] * seats)
+    guest.call("LeaveTable", table_id=table)
+    (result,) = wait_for("the result comes", lambda: results_of(replica, table))
+    deltas = [int(seat["delta"]) for seat in result["settled"]["scores"]]
+    assert (len(deltas), sum(deltas), min(deltas)) == (seats, 0, -7)
+
+
+def test_a_banned_or_deleted_player_is_named_and_nobody_is_seated(replica):
+    honest, banned, deleted = replica.guest(), replica.guest(), replica.guest()
+    replica.admin("BanPlayer", player_id=banned.id, reason="cheating")
+    replica.admin("DeletePlayer", player_id=deleted.id)
+    for guest, reason in ((banned, "BANNED"), (deleted, "PLAYER_NOT_FOUND")):
+        refused = refusal(replica.seat, honest, guest)
+        assert (refused.reason, refused.metadata["player_id"]) == (reason, guest.id)
+    assert refusal(honest.call, "FindTable").reason == "NOT_SEATED"
