@@ -23,7 +23,8 @@ pub struct Stored {
     pub tables: Vec<Result<StoredTable, Status>>,
     /// Every archived game, by id.
     pub games: BTreeMap<String, Result<GameRecord, Status>>,
-    pub leaderboard: Vec<Entry>,
+    /// The entries of every variant's board.
+    pub leaderboard: Vec<(Variant, Entry)>,
     /// How many games the leaderboard's history lists.
     pub games_counted: i64,
 }
@@ -96,16 +97,18 @@ async fn read_table(
     }
 }
 
-async fn read_leaderboard(channel: Channel) -> Vec<Entry> {
-    let mut boards = LeaderboardServiceClient::new(channel);
-    let (mut entries, mut page_token) = (Vec::new(), String::new());
-    loop {
-        let request = GetLeaderboardRequest { page_size: 100, page_token, ..Default::default() };
-        let page = boards.get_leaderboard(request).await.unwrap().into_inner();
-        entries.extend(page.entries);
-        page_token = page.next_page_token;
-        if page_token.is_empty() {
-            return entries;
+async fn read_leaderboard(channel: Channel) -> Vec<(Variant, Entry)> {
+    let (mut boards, mut entries) = (LeaderboardServiceClient::new(channel), Vec::new());
+    for variant in (1..).map_while(|number| Variant::try_from(number).ok()) {
+        let mut request = GetLeaderboardRequest { page_size: 100, variant: variant.into(), ..Default::default() };
+        loop {
+            let page = boards.get_leaderboard(request.clone()).await.unwrap().into_inner();
+            entries.extend(page.entries.into_iter().map(|entry| (variant, entry)));
+            request.page_token = page.next_page_token;
+            if request.page_token.is_empty() {
+                break;
+            }
         }
     }
+    entries
 }

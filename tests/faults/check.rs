@@ -5,7 +5,7 @@ use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use ddz_proto::v1::event::Kind;
-use ddz_proto::v1::{Acted, Action, Actor, Event, GameRecord, Move, Phase, Settled, r#move};
+use ddz_proto::v1::{Acted, Action, Actor, Event, GameRecord, Move, Phase, Settled, Variant, r#move};
 use prost_types::Timestamp;
 
 use crate::audit::{Stored, StoredTable};
@@ -286,19 +286,20 @@ impl Checker<'_> {
         let unseen: Vec<_> = stored.games.keys().filter(|id| !self.games_seen.contains(*id)).collect();
         self.require(unseen.is_empty(), Guarantee::Stored, || format!("nobody saw the stored games {unseen:?}"));
 
-        let mut sums = BTreeMap::<String, (i64, i32, i32)>::new();
+        let mut sums = BTreeMap::<(Variant, String), (i64, i32, i32)>::new();
         for result in stored.games.values().flatten().flat_map(|record| &record.result) {
             let total: i64 = result.scores.iter().map(|score| score.delta).sum();
             self.require(total == 0, Guarantee::Stored, || format!("game {} sums to {total}", result.game_id));
             for score in result.scores.iter().filter(|score| !score.player_id.is_empty()) {
-                let (points, games, wins) = sums.entry(score.player_id.clone()).or_default();
+                let variant = result.variant().max(Variant::Classic);
+                let (points, games, wins) = sums.entry((variant, score.player_id.clone())).or_default();
                 *points += score.delta / i64::from(result.stake);
                 *games += 1;
                 *wins += i32::from(score.delta > 0);
             }
         }
-        for entry in &stored.leaderboard {
-            let sum = sums.remove(&entry.player.clone().unwrap_or_default().id);
+        for (variant, entry) in &stored.leaderboard {
+            let sum = sums.remove(&(*variant, entry.player.clone().unwrap_or_default().id));
             let is_sum = sum == Some((entry.score, entry.games, entry.wins));
             self.require(is_sum, Guarantee::Leaderboard, || format!("{entry:?} has games that sum to {sum:?}"));
         }

@@ -85,6 +85,8 @@ def test_a_newcomer_plays_a_game_through_a_server_crash(play, start_server):
 
     console.until(lambda: call(server, "LeaderboardService/GetLeaderboard"), "the score to be counted")
     console.type(CTRL_L)
+    console.expect("Ranked games")
+    console.type("\t")
     console.expect(rf"1 ana +\{delta}" if delta[0] == "+" else f"1 ana +{delta}")
     console.type(ESC)
     console.expect("Play again")

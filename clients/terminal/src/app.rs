@@ -157,9 +157,11 @@ impl App {
                 }
                 self.call = Some(calls::tables(self.server.clone(), page_token).boxed());
             }
-            Command::Board(query) => {
+            Command::Board(mut query) => {
                 if !matches!(self.page, Some(Page::Leaderboard(_))) {
-                    self.page = Some(Page::Leaderboard(Leaderboard::default()));
+                    let page = Leaderboard::default();
+                    query = page.query();
+                    self.page = Some(Page::Leaderboard(page));
                 }
                 let player_id = self.me.as_ref().map(|me| me.id.clone()).unwrap_or_default();
                 self.call = Some(calls::board(self.server.clone(), query, player_id).boxed());

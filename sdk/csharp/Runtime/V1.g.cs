@@ -133,14 +133,14 @@ namespace Ddz.V1
         Settling = 5,
     }
 
-    /// <summary>Which games a board counts.</summary>
+    /// <summary>Which of a variant's games a board counts.</summary>
     public enum Board
     {
         /// <summary>The default, ALL.</summary>
         Unspecified = 0,
         /// <summary>Every settled game.</summary>
         All = 1,
-        /// <summary>Games of three matched people under the ranked rules.</summary>
+        /// <summary>Games of matched people under the ranked rules, but for those that look thrown.</summary>
         Ranked = 2,
     }
 
@@ -642,6 +642,10 @@ namespace Ddz.V1
         public int PageSize { get; set; }
         /// <summary>The next_page_token of the page before.</summary>
         public string PageToken { get; set; } = "";
+        /// <summary>Which game's board. Left out, it means classic.</summary>
+        public V1.Variant Variant { get; set; }
+        /// <summary>A moment in the day, week or month to read. Left out, it means now. The all-time board takes no notice of it.</summary>
+        public DateTimeOffset? At { get; set; }
         internal override string CallName => "LeaderboardService/GetLeaderboard";
         internal override bool IsAlwaysRepeatable => true;
         internal override void Visit(FieldVisitor fields)
@@ -650,6 +654,8 @@ namespace Ddz.V1
             Period = fields.Plain("period", Period, Converters.Enum<V1.Period>("PERIOD_"));
             PageSize = fields.Plain("pageSize", PageSize, Converters.Int32);
             PageToken = fields.Plain("pageToken", PageToken, Converters.String);
+            Variant = fields.Plain("variant", Variant, Converters.Enum<V1.Variant>("VARIANT_"));
+            At = fields.OptionalValue("at", At, Converters.Timestamp);
         }
     }
 
@@ -684,6 +690,10 @@ namespace Ddz.V1
         public V1.Period Period { get; set; }
         /// <summary>How many neighbours to return on each side: at most 50.</summary>
         public int Around { get; set; }
+        /// <summary>Which game's board. Left out, it means classic.</summary>
+        public V1.Variant Variant { get; set; }
+        /// <summary>A moment in the day, week or month to read. Left out, it means now. The all-time board takes no notice of it.</summary>
+        public DateTimeOffset? At { get; set; }
         internal override string CallName => "LeaderboardService/GetStanding";
         internal override bool IsAlwaysRepeatable => true;
         internal override void Visit(FieldVisitor fields)
@@ -692,6 +702,8 @@ namespace Ddz.V1
             Board = fields.Plain("board", Board, Converters.Enum<V1.Board>("BOARD_"));
             Period = fields.Plain("period", Period, Converters.Enum<V1.Period>("PERIOD_"));
             Around = fields.Plain("around", Around, Converters.Int32);
+            Variant = fields.Plain("variant", Variant, Converters.Enum<V1.Variant>("VARIANT_"));
+            At = fields.OptionalValue("at", At, Converters.Timestamp);
         }
     }
 
@@ -721,16 +733,19 @@ namespace Ddz.V1
         }
     }
 
-    /// <summary>LeaderboardService/GetPlayerStats: Gives a player's totals over all their games.</summary>
+    /// <summary>LeaderboardService/GetPlayerStats: Gives a player's totals over all their games of one variant.</summary>
     public sealed partial class GetPlayerStatsRequest : Request<GetPlayerStatsResponse>
     {
         /// <summary>Whose totals to give.</summary>
         public string PlayerId { get; set; } = "";
+        /// <summary>In which game. Left out, it means classic.</summary>
+        public V1.Variant Variant { get; set; }
         internal override string CallName => "LeaderboardService/GetPlayerStats";
         internal override bool IsAlwaysRepeatable => true;
         internal override void Visit(FieldVisitor fields)
         {
             PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            Variant = fields.Plain("variant", Variant, Converters.Enum<V1.Variant>("VARIANT_"));
         }
     }
 
@@ -798,6 +813,10 @@ namespace Ddz.V1
         public int PageSize { get; set; }
         /// <summary>The next_page_token of the page before.</summary>
         public string PageToken { get; set; } = "";
+        /// <summary>Which game's results to list. Left out, it means classic.</summary>
+        public V1.Variant Variant { get; set; }
+        /// <summary>Lists the games of every variant together, whatever variant says.</summary>
+        public bool AllVariants { get; set; }
         internal override string CallName => "LeaderboardService/ListPlayerGames";
         internal override bool IsAlwaysRepeatable => true;
         internal override void Visit(FieldVisitor fields)
@@ -805,6 +824,8 @@ namespace Ddz.V1
             PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
             PageSize = fields.Plain("pageSize", PageSize, Converters.Int32);
             PageToken = fields.Plain("pageToken", PageToken, Converters.String);
+            Variant = fields.Plain("variant", Variant, Converters.Enum<V1.Variant>("VARIANT_"));
+            AllVariants = fields.Plain("allVariants", AllVariants, Converters.Bool);
         }
     }
 
@@ -815,10 +836,13 @@ namespace Ddz.V1
         public List<V1.Settled> Games { get; } = new();
         /// <summary>Asks for the next page; empty on the last.</summary>
         public string NextPageToken { get; set; } = "";
+        /// <summary>The ranked games of this page that look thrown, and so count for now on neither the ranked board nor a rating.</summary>
+        public List<string> WithheldGameIds { get; } = new();
         internal override void Visit(FieldVisitor fields)
         {
             fields.Repeated("games", Games, Converters.Message<V1.Settled>());
             NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
+            fields.Repeated("withheldGameIds", WithheldGameIds, Converters.String);
         }
     }
 
@@ -2748,6 +2772,182 @@ namespace Ddz.V1
             GamesLastMinute = fields.Plain("gamesLastMinute", GamesLastMinute, Converters.Int32);
             Replicas = fields.Plain("replicas", Replicas, Converters.Int32);
             TablesUncounted = fields.Plain("tablesUncounted", TablesUncounted, Converters.Int32);
+        }
+    }
+
+    /// <summary>AdminService/VoidGames: Takes games off the boards, statistics, ratings and histories, for good. The feed says so, once for each game.</summary>
+    public sealed partial class VoidGamesRequest : Request<VoidGamesResponse>
+    {
+        /// <summary>Up to 1,000 settled games.</summary>
+        public List<string> GameIds { get; } = new();
+        /// <summary>Every game that this player has finished, in any variant.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>Why, for the feed and the audit log.</summary>
+        public string Reason { get; set; } = "";
+        internal override string CallName => "AdminService/VoidGames";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            fields.Repeated("gameIds", GameIds, Converters.String);
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            Reason = fields.Plain("reason", Reason, Converters.String);
+        }
+    }
+
+    /// <summary>The games are void.</summary>
+    public sealed partial class VoidGamesResponse : Message
+    {
+        /// <summary>Those that were not void before.</summary>
+        public List<string> GameIds { get; } = new();
+        /// <summary>Whether the player has more than the 10,000 games that one call takes. If so, call again.</summary>
+        public bool More { get; set; }
+        /// <summary>Whether the leaderboard has yet to catch up. It will, with no further call.</summary>
+        public bool Pending { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            fields.Repeated("gameIds", GameIds, Converters.String);
+            More = fields.Plain("more", More, Converters.Bool);
+            Pending = fields.Plain("pending", Pending, Converters.Bool);
+        }
+    }
+
+    /// <summary>AdminService/UnlistPlayer: Takes a player off every board, and closes the ranks up. They go on playing, and keep their totals and rating.</summary>
+    public sealed partial class UnlistPlayerRequest : Request<UnlistPlayerResponse>
+    {
+        /// <summary>Who.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>Why, for the audit log.</summary>
+        public string Reason { get; set; } = "";
+        internal override string CallName => "AdminService/UnlistPlayer";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            Reason = fields.Plain("reason", Reason, Converters.String);
+        }
+    }
+
+    /// <summary>The player is on no board.</summary>
+    public sealed partial class UnlistPlayerResponse : Message
+    {
+        internal override void Visit(FieldVisitor fields)
+        {
+        }
+    }
+
+    /// <summary>AdminService/RelistPlayer: Puts an unlisted player back on the boards.</summary>
+    public sealed partial class RelistPlayerRequest : Request<RelistPlayerResponse>
+    {
+        /// <summary>Who.</summary>
+        public string PlayerId { get; set; } = "";
+        internal override string CallName => "AdminService/RelistPlayer";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+        }
+    }
+
+    /// <summary>The player is listed.</summary>
+    public sealed partial class RelistPlayerResponse : Message
+    {
+        internal override void Visit(FieldVisitor fields)
+        {
+        }
+    }
+
+    /// <summary>AdminService/RebuildBoards: Works out every board again from the history of games. Play goes on meanwhile.</summary>
+    public sealed partial class RebuildBoardsRequest : Request<RebuildBoardsResponse>
+    {
+        internal override string CallName => "AdminService/RebuildBoards";
+        internal override bool IsAlwaysRepeatable => false;
+        internal override void Visit(FieldVisitor fields)
+        {
+        }
+    }
+
+    /// <summary>The boards are rebuilt, and every rank is counted afresh.</summary>
+    public sealed partial class RebuildBoardsResponse : Message
+    {
+        /// <summary>Players whose totals were worked out again.</summary>
+        public long Players { get; set; }
+        /// <summary>How many of those had a wrong total, now corrected.</summary>
+        public long Corrected { get; set; }
+        /// <summary>Players whose totals were left as they are, because --history-days has removed some of their games.</summary>
+        public long Skipped { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Players = fields.Plain("players", Players, Converters.Int64);
+            Corrected = fields.Plain("corrected", Corrected, Converters.Int64);
+            Skipped = fields.Plain("skipped", Skipped, Converters.Int64);
+        }
+    }
+
+    /// <summary>AdminService/ListOddPairs: Ranks pairs of players by how oddly points flow between them.</summary>
+    public sealed partial class ListOddPairsRequest : Request<ListOddPairsResponse>
+    {
+        /// <summary>Only this player's games and pairs.</summary>
+        public string PlayerId { get; set; } = "";
+        /// <summary>Only games that ended before this. Give the reply's oldest_game_at to look further back.</summary>
+        public DateTimeOffset? Before { get; set; }
+        /// <summary>The most pairs to return: 20 by default, and at most 100.</summary>
+        public int PageSize { get; set; }
+        internal override string CallName => "AdminService/ListOddPairs";
+        internal override bool IsAlwaysRepeatable => true;
+        internal override void Visit(FieldVisitor fields)
+        {
+            PlayerId = fields.Plain("playerId", PlayerId, Converters.String);
+            Before = fields.OptionalValue("before", Before, Converters.Timestamp);
+            PageSize = fields.Plain("pageSize", PageSize, Converters.Int32);
+        }
+    }
+
+    /// <summary>The oddest pairs.</summary>
+    public sealed partial class ListOddPairsResponse : Message
+    {
+        /// <summary>The oddest first.</summary>
+        public List<V1.OddPair> Pairs { get; } = new();
+        /// <summary>How many pairs met as opponents in the games examined.</summary>
+        public int PairsExamined { get; set; }
+        /// <summary>How many of them are flagged.</summary>
+        public int PairsFlagged { get; set; }
+        /// <summary>When the oldest game among them ended.</summary>
+        public DateTimeOffset? OldestGameAt { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            fields.Repeated("pairs", Pairs, Converters.Message<V1.OddPair>());
+            PairsExamined = fields.Plain("pairsExamined", PairsExamined, Converters.Int32);
+            PairsFlagged = fields.Plain("pairsFlagged", PairsFlagged, Converters.Int32);
+            OldestGameAt = fields.OptionalValue("oldestGameAt", OldestGameAt, Converters.Timestamp);
+        }
+    }
+
+    /// <summary>Two players, and what passed between them in the games where one was the landlord and the other a farmer.</summary>
+    public sealed partial class OddPair : Message
+    {
+        /// <summary>Who gained.</summary>
+        public V1.Player? Winner { get; set; }
+        /// <summary>Who paid.</summary>
+        public V1.Player? Loser { get; set; }
+        /// <summary>How many such games there were.</summary>
+        public int Games { get; set; }
+        /// <summary>How many of them the winner won.</summary>
+        public int Wins { get; set; }
+        /// <summary>The net points paid, each game's divided by its stake.</summary>
+        public long Points { get; set; }
+        /// <summary>By how many standard errors the flow exceeds what their results against others would explain.</summary>
+        public double Oddness { get; set; }
+        /// <summary>Whether oddness is 4 or more. It is a reason to look at their games, and no proof.</summary>
+        public bool Flagged { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Winner = fields.OptionalReference("winner", Winner, Converters.Message<V1.Player>());
+            Loser = fields.OptionalReference("loser", Loser, Converters.Message<V1.Player>());
+            Games = fields.Plain("games", Games, Converters.Int32);
+            Wins = fields.Plain("wins", Wins, Converters.Int32);
+            Points = fields.Plain("points", Points, Converters.Int64);
+            Oddness = fields.Plain("oddness", Oddness, Converters.Double);
+            Flagged = fields.Plain("flagged", Flagged, Converters.Bool);
         }
     }
 

@@ -128,13 +128,13 @@ PHASE_SETTLING: int
 """A game has just ended, and its settled event comes next. Only a snapshot shows this."""
 
 Board: EnumTypeWrapper
-"""Which games a board counts."""
+"""Which of a variant's games a board counts."""
 BOARD_UNSPECIFIED: int
 """The default, ALL."""
 BOARD_ALL: int
 """Every settled game."""
 BOARD_RANKED: int
-"""Games of three matched people under the ranked rules."""
+"""Games of matched people under the ranked rules, but for those that look thrown."""
 
 Period: EnumTypeWrapper
 """The stretch of time that a board covers, in the server's time zone."""
@@ -460,7 +460,11 @@ class GetLeaderboardRequest(Request[GetLeaderboardResponse]):
     """The most entries to return: 20 by default, and at most 100."""
     page_token: str
     """The next_page_token of the page before."""
-    def __init__(self, *, board: int | str | None = ..., period: int | str | None = ..., page_size: int | None = ..., page_token: str | None = ...) -> None: ...
+    variant: int
+    """Which game's board. Left out, it means classic."""
+    at: Timestamp
+    """A moment in the day, week or month to read. Left out, it means now. The all-time board takes no notice of it."""
+    def __init__(self, *, board: int | str | None = ..., period: int | str | None = ..., page_size: int | None = ..., page_token: str | None = ..., variant: int | str | None = ..., at: Timestamp | datetime | None = ...) -> None: ...
 
 class GetLeaderboardResponse(Message):
     """The entries of one page."""
@@ -484,7 +488,11 @@ class GetStandingRequest(Request[GetStandingResponse]):
     """Which period."""
     around: int
     """How many neighbours to return on each side: at most 50."""
-    def __init__(self, *, player_id: str | None = ..., board: int | str | None = ..., period: int | str | None = ..., around: int | None = ...) -> None: ...
+    variant: int
+    """Which game's board. Left out, it means classic."""
+    at: Timestamp
+    """A moment in the day, week or month to read. Left out, it means now. The all-time board takes no notice of it."""
+    def __init__(self, *, player_id: str | None = ..., board: int | str | None = ..., period: int | str | None = ..., around: int | None = ..., variant: int | str | None = ..., at: Timestamp | datetime | None = ...) -> None: ...
 
 class GetStandingResponse(Message):
     """A player's place."""
@@ -503,10 +511,12 @@ class GetStandingResponse(Message):
     def __init__(self, *, entry: Entry | None = ..., above: Iterable[Entry] | None = ..., below: Iterable[Entry] | None = ..., next_page_token: str | None = ..., starts_at: Timestamp | datetime | None = ..., ends_at: Timestamp | datetime | None = ...) -> None: ...
 
 class GetPlayerStatsRequest(Request[GetPlayerStatsResponse]):
-    """LeaderboardService/GetPlayerStats: Gives a player's totals over all their games."""
+    """LeaderboardService/GetPlayerStats: Gives a player's totals over all their games of one variant."""
     player_id: str
     """Whose totals to give."""
-    def __init__(self, *, player_id: str | None = ...) -> None: ...
+    variant: int
+    """In which game. Left out, it means classic."""
+    def __init__(self, *, player_id: str | None = ..., variant: int | str | None = ...) -> None: ...
 
 class GetPlayerStatsResponse(Message):
     """A player's totals."""
@@ -550,7 +560,11 @@ class ListPlayerGamesRequest(Request[ListPlayerGamesResponse]):
     """The most games to return: 20 by default, and at most 100."""
     page_token: str
     """The next_page_token of the page before."""
-    def __init__(self, *, player_id: str | None = ..., page_size: int | None = ..., page_token: str | None = ...) -> None: ...
+    variant: int
+    """Which game's results to list. Left out, it means classic."""
+    all_variants: bool
+    """Lists the games of every variant together, whatever variant says."""
+    def __init__(self, *, player_id: str | None = ..., page_size: int | None = ..., page_token: str | None = ..., variant: int | str | None = ..., all_variants: bool | None = ...) -> None: ...
 
 class ListPlayerGamesResponse(Message):
     """The games of one page."""
@@ -558,7 +572,9 @@ class ListPlayerGamesResponse(Message):
     """Newest first, each with its score itemised."""
     next_page_token: str
     """Asks for the next page; empty on the last."""
-    def __init__(self, *, games: Iterable[Settled] | None = ..., next_page_token: str | None = ...) -> None: ...
+    withheld_game_ids: MutableSequence[str]
+    """The ranked games of this page that look thrown, and so count for now on neither the ranked board nor a rating."""
+    def __init__(self, *, games: Iterable[Settled] | None = ..., next_page_token: str | None = ..., withheld_game_ids: Iterable[str] | None = ...) -> None: ...
 
 class CreateGuestRequest(Request[CreateGuestResponse]):
     """AccountService/CreateGuest: Makes a new player with no password. Try {\"name\": \"ana\"}."""
@@ -1637,6 +1653,102 @@ class GetLiveCountsResponse(Message):
     tables_uncounted: int
     """Tables whose replica did not answer, or that have none just now. They are left out of players_online and games_running."""
     def __init__(self, *, tables: int | None = ..., players_seated: int | None = ..., players_online: int | None = ..., players_queued: int | None = ..., games_running: int | None = ..., games_last_minute: int | None = ..., replicas: int | None = ..., tables_uncounted: int | None = ...) -> None: ...
+
+class VoidGamesRequest(Request[VoidGamesResponse]):
+    """AdminService/VoidGames: Takes games off the boards, statistics, ratings and histories, for good. The feed says so, once for each game."""
+    game_ids: MutableSequence[str]
+    """Up to 1,000 settled games."""
+    player_id: str
+    """Every game that this player has finished, in any variant."""
+    reason: str
+    """Why, for the feed and the audit log."""
+    def __init__(self, *, game_ids: Iterable[str] | None = ..., player_id: str | None = ..., reason: str | None = ...) -> None: ...
+
+class VoidGamesResponse(Message):
+    """The games are void."""
+    game_ids: MutableSequence[str]
+    """Those that were not void before."""
+    more: bool
+    """Whether the player has more than the 10,000 games that one call takes. If so, call again."""
+    pending: bool
+    """Whether the leaderboard has yet to catch up. It will, with no further call."""
+    def __init__(self, *, game_ids: Iterable[str] | None = ..., more: bool | None = ..., pending: bool | None = ...) -> None: ...
+
+class UnlistPlayerRequest(Request[UnlistPlayerResponse]):
+    """AdminService/UnlistPlayer: Takes a player off every board, and closes the ranks up. They go on playing, and keep their totals and rating."""
+    player_id: str
+    """Who."""
+    reason: str
+    """Why, for the audit log."""
+    def __init__(self, *, player_id: str | None = ..., reason: str | None = ...) -> None: ...
+
+class UnlistPlayerResponse(Message):
+    """The player is on no board."""
+    def __init__(self) -> None: ...
+
+class RelistPlayerRequest(Request[RelistPlayerResponse]):
+    """AdminService/RelistPlayer: Puts an unlisted player back on the boards."""
+    player_id: str
+    """Who."""
+    def __init__(self, *, player_id: str | None = ...) -> None: ...
+
+class RelistPlayerResponse(Message):
+    """The player is listed."""
+    def __init__(self) -> None: ...
+
+class RebuildBoardsRequest(Request[RebuildBoardsResponse]):
+    """AdminService/RebuildBoards: Works out every board again from the history of games. Play goes on meanwhile."""
+    def __init__(self) -> None: ...
+
+class RebuildBoardsResponse(Message):
+    """The boards are rebuilt, and every rank is counted afresh."""
+    players: int
+    """Players whose totals were worked out again."""
+    corrected: int
+    """How many of those had a wrong total, now corrected."""
+    skipped: int
+    """Players whose totals were left as they are, because --history-days has removed some of their games."""
+    def __init__(self, *, players: int | None = ..., corrected: int | None = ..., skipped: int | None = ...) -> None: ...
+
+class ListOddPairsRequest(Request[ListOddPairsResponse]):
+    """AdminService/ListOddPairs: Ranks pairs of players by how oddly points flow between them."""
+    player_id: str
+    """Only this player's games and pairs."""
+    before: Timestamp
+    """Only games that ended before this. Give the reply's oldest_game_at to look further back."""
+    page_size: int
+    """The most pairs to return: 20 by default, and at most 100."""
+    def __init__(self, *, player_id: str | None = ..., before: Timestamp | datetime | None = ..., page_size: int | None = ...) -> None: ...
+
+class ListOddPairsResponse(Message):
+    """The oddest pairs."""
+    pairs: MutableSequence[OddPair]
+    """The oddest first."""
+    pairs_examined: int
+    """How many pairs met as opponents in the games examined."""
+    pairs_flagged: int
+    """How many of them are flagged."""
+    oldest_game_at: Timestamp
+    """When the oldest game among them ended."""
+    def __init__(self, *, pairs: Iterable[OddPair] | None = ..., pairs_examined: int | None = ..., pairs_flagged: int | None = ..., oldest_game_at: Timestamp | datetime | None = ...) -> None: ...
+
+class OddPair(Message):
+    """Two players, and what passed between them in the games where one was the landlord and the other a farmer."""
+    winner: Player
+    """Who gained."""
+    loser: Player
+    """Who paid."""
+    games: int
+    """How many such games there were."""
+    wins: int
+    """How many of them the winner won."""
+    points: int
+    """The net points paid, each game's divided by its stake."""
+    oddness: float
+    """By how many standard errors the flow exceeds what their results against others would explain."""
+    flagged: bool
+    """Whether oddness is 4 or more. It is a reason to look at their games, and no proof."""
+    def __init__(self, *, winner: Player | None = ..., loser: Player | None = ..., games: int | None = ..., wins: int | None = ..., points: int | None = ..., oddness: float | None = ..., flagged: bool | None = ...) -> None: ...
 
 class DecideRequest(Request[DecideResponse]):
     """BotService/Decide: Chooses an action for the seat whose turn it is."""

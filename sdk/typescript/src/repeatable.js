@@ -24,6 +24,7 @@ export const REPEATABLE_CALLS = new Set([
   "AdminService/ListLiveTables",
   "AdminService/GetSwitches",
   "AdminService/GetLiveCounts",
+  "AdminService/ListOddPairs",
   "BotService/Decide",
   "BotService/Suggest",
   "BotService/ReviewGame",

@@ -12,7 +12,7 @@ export interface Calls {
   "LeaderboardService/GetLeaderboard": { request: GetLeaderboardRequest; reply: GetLeaderboardResponse };
   /** Finds one player on a board, with their neighbours. */
   "LeaderboardService/GetStanding": { request: GetStandingRequest; reply: GetStandingResponse };
-  /** Gives a player's totals over all their games. */
+  /** Gives a player's totals over all their games of one variant. */
   "LeaderboardService/GetPlayerStats": { request: GetPlayerStatsRequest; reply: GetPlayerStatsResponse };
   /** Lists a player's games, newest first. */
   "LeaderboardService/ListPlayerGames": { request: ListPlayerGamesRequest; reply: ListPlayerGamesResponse };
@@ -98,6 +98,16 @@ export interface Calls {
   "AdminService/SetSwitches": { request: SetSwitchesRequest; reply: SetSwitchesResponse };
   /** Counts the players, tables and games on all replicas. */
   "AdminService/GetLiveCounts": { request: GetLiveCountsRequest; reply: GetLiveCountsResponse };
+  /** Takes games off the boards, statistics, ratings and histories, for good. The feed says so, once for each game. */
+  "AdminService/VoidGames": { request: VoidGamesRequest; reply: VoidGamesResponse };
+  /** Takes a player off every board, and closes the ranks up. They go on playing, and keep their totals and rating. */
+  "AdminService/UnlistPlayer": { request: UnlistPlayerRequest; reply: UnlistPlayerResponse };
+  /** Puts an unlisted player back on the boards. */
+  "AdminService/RelistPlayer": { request: RelistPlayerRequest; reply: RelistPlayerResponse };
+  /** Works out every board again from the history of games. Play goes on meanwhile. */
+  "AdminService/RebuildBoards": { request: RebuildBoardsRequest; reply: RebuildBoardsResponse };
+  /** Ranks pairs of players by how oddly points flow between them. */
+  "AdminService/ListOddPairs": { request: ListOddPairsRequest; reply: ListOddPairsResponse };
   /** Chooses an action for the seat whose turn it is. */
   "BotService/Decide": { request: DecideRequest; reply: DecideResponse };
   /** Lists good actions for the seat whose turn it is, best first. */
@@ -254,7 +264,7 @@ export type Phase =
   | "PHASE_PLAYING"
   | "PHASE_SETTLING";
 
-/** Which games a board counts. */
+/** Which of a variant's games a board counts. */
 export type Board =
   | "BOARD_UNSPECIFIED"
   | "BOARD_ALL"
@@ -568,6 +578,10 @@ export interface GetLeaderboardRequest {
   pageSize?: number;
   /** The next_page_token of the page before. */
   pageToken?: string;
+  /** Which game's board. Left out, it means classic. */
+  variant?: Variant;
+  /** A moment in the day, week or month to read. Left out, it means now. The all-time board takes no notice of it. */
+  at?: Timestamp;
 }
 
 /** The entries of one page. */
@@ -592,6 +606,10 @@ export interface GetStandingRequest {
   period?: Period;
   /** How many neighbours to return on each side: at most 50. */
   around?: number;
+  /** Which game's board. Left out, it means classic. */
+  variant?: Variant;
+  /** A moment in the day, week or month to read. Left out, it means now. The all-time board takes no notice of it. */
+  at?: Timestamp;
 }
 
 /** A player's place. */
@@ -614,6 +632,8 @@ export interface GetStandingResponse {
 export interface GetPlayerStatsRequest {
   /** Whose totals to give. */
   playerId?: string;
+  /** In which game. Left out, it means classic. */
+  variant?: Variant;
 }
 
 /** A player's totals. */
@@ -658,6 +678,10 @@ export interface ListPlayerGamesRequest {
   pageSize?: number;
   /** The next_page_token of the page before. */
   pageToken?: string;
+  /** Which game's results to list. Left out, it means classic. */
+  variant?: Variant;
+  /** Lists the games of every variant together, whatever variant says. */
+  allVariants?: boolean;
 }
 
 /** The games of one page. */
@@ -666,6 +690,8 @@ export interface ListPlayerGamesResponse {
   games?: Settled[];
   /** Asks for the next page; empty on the last. */
   nextPageToken?: string;
+  /** The ranked games of this page that look thrown, and so count for now on neither the ranked board nor a rating. */
+  withheldGameIds?: string[];
 }
 
 /** A guest to make. */
@@ -1744,6 +1770,102 @@ export interface GetLiveCountsResponse {
   replicas?: number;
   /** Tables whose replica did not answer, or that have none just now. They are left out of players_online and games_running. */
   tablesUncounted?: number;
+}
+
+/** Games to void. Give game_ids or player_id. */
+export interface VoidGamesRequest {
+  /** Up to 1,000 settled games. */
+  gameIds?: string[];
+  /** Every game that this player has finished, in any variant. */
+  playerId?: string;
+  /** Why, for the feed and the audit log. */
+  reason?: string;
+}
+
+/** The games are void. */
+export interface VoidGamesResponse {
+  /** Those that were not void before. */
+  gameIds?: string[];
+  /** Whether the player has more than the 10,000 games that one call takes. If so, call again. */
+  more?: boolean;
+  /** Whether the leaderboard has yet to catch up. It will, with no further call. */
+  pending?: boolean;
+}
+
+/** A player to take off the boards. */
+export interface UnlistPlayerRequest {
+  /** Who. */
+  playerId?: string;
+  /** Why, for the audit log. */
+  reason?: string;
+}
+
+/** The player is on no board. */
+export interface UnlistPlayerResponse {
+}
+
+/** A player to put back on the boards. */
+export interface RelistPlayerRequest {
+  /** Who. */
+  playerId?: string;
+}
+
+/** The player is listed. */
+export interface RelistPlayerResponse {
+}
+
+/** Asks for a rebuild. */
+export interface RebuildBoardsRequest {
+}
+
+/** The boards are rebuilt, and every rank is counted afresh. */
+export interface RebuildBoardsResponse {
+  /** Players whose totals were worked out again. */
+  players?: Int64;
+  /** How many of those had a wrong total, now corrected. */
+  corrected?: Int64;
+  /** Players whose totals were left as they are, because --history-days has removed some of their games. */
+  skipped?: Int64;
+}
+
+/** Which games to examine: the latest 50,000 that match, of any variant, ranked or not. */
+export interface ListOddPairsRequest {
+  /** Only this player's games and pairs. */
+  playerId?: string;
+  /** Only games that ended before this. Give the reply's oldest_game_at to look further back. */
+  before?: Timestamp;
+  /** The most pairs to return: 20 by default, and at most 100. */
+  pageSize?: number;
+}
+
+/** The oddest pairs. */
+export interface ListOddPairsResponse {
+  /** The oddest first. */
+  pairs?: OddPair[];
+  /** How many pairs met as opponents in the games examined. */
+  pairsExamined?: number;
+  /** How many of them are flagged. */
+  pairsFlagged?: number;
+  /** When the oldest game among them ended. */
+  oldestGameAt?: Timestamp;
+}
+
+/** Two players, and what passed between them in the games where one was the landlord and the other a farmer. */
+export interface OddPair {
+  /** Who gained. */
+  winner?: Player;
+  /** Who paid. */
+  loser?: Player;
+  /** How many such games there were. */
+  games?: number;
+  /** How many of them the winner won. */
+  wins?: number;
+  /** The net points paid, each game's divided by its stake. */
+  points?: Int64;
+  /** By how many standard errors the flow exceeds what their results against others would explain. */
+  oddness?: number;
+  /** Whether oddness is 4 or more. It is a reason to look at their games, and no proof. */
+  flagged?: boolean;
 }
 
 /** A position to act in. */

@@ -80,6 +80,12 @@ impl Calendar {
     }
 }
 
+/// A stored time, which is in microseconds since 1970, as the API shows it.
+pub fn api_time(microseconds: i64) -> prost_types::Timestamp {
+    let (seconds, rest) = (microseconds.div_euclid(1_000_000), microseconds.rem_euclid(1_000_000));
+    prost_types::Timestamp { seconds, nanos: rest as i32 * 1000 }
+}
+
 fn number(date: Date) -> i32 {
     i32::from(date.year()) * 10_000 + i32::from(date.month()) * 100 + i32::from(date.day())
 }

@@ -7,6 +7,9 @@ use ddz_wire::{Refusal, decode};
 use jiff::Timestamp;
 use uuid::Uuid;
 
+use crate::board::{BoardId, Variant};
+use crate::rating::Change;
+
 const SEATS: RangeInclusive<usize> = 2..=4;
 
 /// A result whose scores sum to zero.
@@ -14,7 +17,10 @@ const SEATS: RangeInclusive<usize> = 2..=4;
 pub struct Game {
     pub id: Uuid,
     pub settled_at: Timestamp,
+    pub variant: Variant,
     pub ranked: bool,
+    /// Whether it is a ranked game that looks thrown.
+    pub withheld: bool,
     pub seats: Vec<SeatResult>,
     /// An index into `seats`.
     pub landlord: usize,
@@ -33,6 +39,17 @@ pub struct SeatResult {
     pub delta: i64,
     pub doubling: i32,
     pub bombs: i32,
+    pub open_factor: i32,
+    /// There once a ranked game is counted, unless release 0.1.0 counted it.
+    pub rated: Option<Rated>,
+}
+
+/// What a ranked game meant for one seat when it was counted.
+#[derive(Clone, Copy, Debug)]
+pub struct Rated {
+    pub change: Change,
+    /// Whether every opponent was new to the ranked board.
+    pub against_newcomers: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,7 +61,7 @@ pub struct Name {
 impl Name {
     pub fn of(player: v1::Player) -> Result<Self, Refusal> {
         if player.name.contains('\0') {
-            return Err(Refusal::bad_field("name", "a NUL character cannot be stored", "不能含有 NUL 字符"));
+            return Err(nul_in("name"));
         }
         Ok(Self { text: player.name, registered: player.registered })
     }
@@ -54,6 +71,10 @@ impl Name {
         let text = id.map(|id| id.to_string()).unwrap_or_default();
         v1::Player { id: text, name: self.text, bot: id.is_none(), registered: self.registered }
     }
+}
+
+fn nul_in(field: &str) -> Refusal {
+    Refusal::bad_field(field, "a NUL character cannot be stored", "不能含有 NUL 字符")
 }
 
 /// The id of a player or a game.
@@ -67,6 +88,23 @@ impl Game {
     /// The seats that people held, by index.
     pub fn people(&self) -> impl Iterator<Item = (usize, Uuid)> {
         self.seats.iter().enumerate().filter_map(|(index, seat)| Some((index, seat.id?)))
+    }
+
+    /// The people on the other side from the seat at `index`.
+    pub fn opponents(&self, index: usize) -> impl Iterator<Item = Uuid> {
+        let opposed = move |other| (other == self.landlord) != (index == self.landlord);
+        self.people().filter_map(move |(other, player)| opposed(other).then_some(player))
+    }
+
+    /// Whether it ended in a spring or an anti-spring.
+    pub fn is_spring(&self) -> bool {
+        self.details.spring || self.details.anti_spring
+    }
+
+    /// The boards that it counts on.
+    pub fn boards(&self) -> impl Iterator<Item = BoardId> {
+        let ranked = (self.ranked && !self.withheld).then(|| self.variant.ranked_games());
+        std::iter::once(self.variant.all_games()).chain(ranked)
     }
 }
 
@@ -86,10 +124,15 @@ impl TryFrom<v1::Settled> for Game {
             return Err(Refusal::bad_field("scores", "the deltas must sum to zero", "得分之和应为零"));
         }
         decode::within("stake", settled.stake, 1..=i32::MAX)?;
+        if settled.wilds.contains('\0') {
+            return Err(nul_in("wilds"));
+        }
         let game = Self {
             id: id("game_id", &settled.game_id)?,
             settled_at: moment(settled.settled_at)?,
+            variant: Variant::read(settled.variant)?,
             ranked: settled.ranked,
+            withheld: false,
             landlord: decode::within("landlord", settled.landlord, 1..=scores.len() as i32)? as usize - 1,
             seats: scores.into_iter().map(|score| seat_result(score, &settled)).collect::<Result<_, _>>()?,
             details: settled,
@@ -110,6 +153,8 @@ fn seat_result(score: v1::SeatScore, game: &v1::Settled) -> Result<SeatResult, R
         delta: score.delta,
         doubling: score.doubling,
         bombs: score.bombs,
+        open_factor: score.open_factor,
+        rated: None,
     })
 }
 

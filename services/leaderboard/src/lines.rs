@@ -31,6 +31,16 @@ pub enum Anchor {
     Player(Uuid),
 }
 
+impl Anchor {
+    /// As a query takes it. The position counts only if there is no player.
+    pub fn parts(self) -> (Option<Uuid>, Position) {
+        match self {
+            Self::Position(position) => (None, position),
+            Self::Player(player) => (Some(player), Position::TOP),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Line {
     pub player: Uuid,
@@ -42,10 +52,7 @@ impl Ranking {
     /// In board order, up to `above` lines before `anchor` and up to `from` lines from it on.
     /// There are none if the anchor is a player who is not on the board.
     pub async fn lines(self, pool: &PgPool, anchor: Anchor, above: u32, from: u32) -> sqlx::Result<Vec<Line>> {
-        let (player, position) = match anchor {
-            Anchor::Position(position) => (None, position),
-            Anchor::Player(player) => (Some(player), Position::TOP),
-        };
+        let (player, position) = anchor.parts();
         // One statement, so that the lines and the histogram come from one snapshot.
         let rows = sqlx::query!(
             r#"SELECT player_id AS "player_id!", name AS "name!", registered AS "registered!", rating AS "rating!",

@@ -11,11 +11,37 @@ const CONFIG: WengLinConfig = WengLinConfig { beta: 400.0, uncertainty_tolerance
 /// Keeps a veteran's rating able to follow their skill.
 const LEAST_UNCERTAINTY: f64 = 60.0;
 
+/// What one game adds to a rating. It is stored, so that the game can be taken back.
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub rating: f64,
+    pub uncertainty: f64,
+}
+
+impl Change {
+    pub fn between(old: Rating, new: Rating) -> Self {
+        Self { rating: new.rating - old.rating, uncertainty: new.uncertainty - old.uncertainty }
+    }
+
+    /// Adds it to `rating`, or with a `sign` of -1 takes it away.
+    pub fn apply(self, rating: &mut Rating, sign: i32) {
+        rating.rating += f64::from(sign) * self.rating;
+        let uncertainty = rating.uncertainty + f64::from(sign) * self.uncertainty;
+        rating.uncertainty = uncertainty.clamp(LEAST_UNCERTAINTY, NEWCOMER.uncertainty);
+    }
+}
+
+/// What a game does to each seat's rating. `landlord` is an index.
+pub fn changes(before: &[Rating], landlord: usize, landlord_won: bool) -> Vec<Change> {
+    let after = after_game(before, landlord, landlord_won);
+    before.iter().zip(after).map(|(&old, new)| Change::between(old, new)).collect()
+}
+
 /// The ratings after a game, seat by seat. `landlord` is an index.
 ///
 /// The method adds up a team's ratings, so the landlord enters once against each farmer, and takes every change.
 /// Equal players then have even odds, and their changes sum to zero as their scores do.
-pub fn after_game(before: &[Rating], landlord: usize, landlord_won: bool) -> Vec<Rating> {
+fn after_game(before: &[Rating], landlord: usize, landlord_won: bool) -> Vec<Rating> {
     let mut farmers = before.to_vec();
     let own = farmers.remove(landlord);
     let outcome = if landlord_won { Outcomes::WIN } else { Outcomes::LOSS };

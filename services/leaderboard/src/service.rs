@@ -1,15 +1,17 @@
 //! The service's parts, and its upkeep.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use ddz_runtime::database::{self, HeldConnection};
 use jiff::Timestamp;
 use sqlx::PgPool;
+use tokio::sync::Semaphore;
 
 use crate::calendar::Calendar;
 use crate::config::Config;
-use crate::history;
 use crate::writer::Writer;
+use crate::{head_to_head, history};
 
 const PRUNE_EVERY: Duration = Duration::from_secs(10 * 60);
 const MICROSECONDS_A_DAY: i64 = 24 * 60 * 60 * 1_000_000;
@@ -20,6 +22,8 @@ pub struct Leaderboard {
     pub(crate) pool: PgPool,
     pub(crate) calendar: Calendar,
     pub(crate) writer: Writer,
+    /// Reads of a past period sort a whole board, so they take turns.
+    pub(crate) past_reads: Arc<Semaphore>,
     history_days: u16,
 }
 
@@ -28,7 +32,8 @@ impl Leaderboard {
     pub fn new(config: &Config, pool: PgPool) -> Self {
         metrics::counter!("ddz_leaderboard_games_total").increment(0);
         let calendar = Calendar::new(config.time_zone.clone());
-        Self { writer: Writer::new(pool.clone(), calendar.clone()), pool, calendar, history_days: config.history_days }
+        let (writer, past_reads) = (Writer::new(pool.clone(), calendar.clone()), Arc::new(Semaphore::new(1)));
+        Self { writer, past_reads, pool, calendar, history_days: config.history_days }
     }
 
     /// A connection that says whether a result could be stored.
@@ -36,7 +41,7 @@ impl Leaderboard {
         HeldConnection::open(&self.pool, "UPDATE leaderboard.board_standings SET score = score WHERE false").await
     }
 
-    /// Removes past periods and expired history, at once and then every few minutes. It never returns.
+    /// Removes the histograms of past periods and expired history, at once and then every few minutes. It never returns.
     pub async fn keep_pruned(self) {
         loop {
             // A failure is logged where it happens, and the next round makes up for it.
@@ -49,6 +54,7 @@ impl Leaderboard {
     async fn prune_history(&self) -> sqlx::Result<()> {
         let expired = Timestamp::now().as_microsecond() - i64::from(self.history_days) * MICROSECONDS_A_DAY;
         while self.history_days > 0 && database::run(history::remove_some(&self.pool, expired)).await? > 0 {}
+        while self.history_days > 0 && database::run(head_to_head::remove_some(&self.pool, expired)).await? > 0 {}
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use crate::calendar::Period::{self, AllTime, Day, Month, Week};
 use crate::calendar::{ByPeriod, Starts};
 use crate::column::column;
 use crate::game::{Game, Name};
-use crate::rating::{NEWCOMER, Rating};
+use crate::rating::{self, Change, NEWCOMER, Rating};
 
 /// Totals stop here, far beyond any real play, so that no result can make them overflow.
 pub const LARGEST_SCORE: i64 = 1 << 62;
@@ -22,6 +22,14 @@ pub struct Tally {
     pub wins: i32,
 }
 
+impl Tally {
+    fn add(&mut self, other: Self) {
+        self.score = self.score.saturating_add(other.score).clamp(-LARGEST_SCORE, LARGEST_SCORE);
+        self.games += other.games;
+        self.wins += other.wins;
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Standing {
     pub player: Uuid,
@@ -30,6 +38,8 @@ pub struct Standing {
     pub rating: Rating,
     /// All time, and the latest day, week and month with a game.
     pub tallies: ByPeriod<Tally>,
+    /// What has yet to be added to the stored tallies of earlier periods.
+    pub past: Vec<(Period, Tally)>,
     pub landlord_games: i32,
     pub landlord_wins: i32,
     pub bombs: i32,
@@ -38,32 +48,75 @@ pub struct Standing {
 
 impl Standing {
     pub fn new(player: Uuid, board: BoardId, name: Name) -> Self {
-        let (rating, tallies) = (NEWCOMER, ByPeriod::default());
-        Self { player, board, name, rating, tallies, landlord_games: 0, landlord_wins: 0, bombs: 0, springs: 0 }
+        let (rating, tallies, past) = (NEWCOMER, ByPeriod::default(), Vec::new());
+        Self { player, board, name, rating, tallies, past, landlord_games: 0, landlord_wins: 0, bombs: 0, springs: 0 }
     }
 
-    /// Counts the seat at `index` in a game that was played in the periods `starts`.
-    pub fn count(&mut self, game: &Game, index: usize, starts: Starts) {
-        let seat = &game.seats[index];
-        let (points, won) = (seat.delta / i64::from(game.details.stake), i32::from(seat.won));
+    /// This row with nothing counted. It stays in the same periods, unless those come after `today`.
+    pub fn emptied(&self, today: Starts) -> Self {
+        let mut row = Self::new(self.player, self.board.public(), self.name.clone());
         for period in Period::ALL {
-            let tally = &mut self.tallies[period];
-            if tally.starts < starts[period] {
-                *tally = Tally { starts: starts[period], ..Tally::default() };
-            }
-            // A game delivered late may belong to a period that is over, and that no board shows any more.
-            if tally.starts == starts[period] {
-                tally.score = tally.score.saturating_add(points).clamp(-LARGEST_SCORE, LARGEST_SCORE);
-                tally.games += 1;
-                tally.wins += won;
-            }
+            row.tallies[period].starts = self.tallies[period].starts.min(today[period]);
+        }
+        row
+    }
+
+    pub fn has_totals_of(&self, other: &Self) -> bool {
+        let totals = |row: &Self| (row.tallies, row.landlord_games, row.landlord_wins, row.bombs, row.springs);
+        // Sums in another order differ in their last digits.
+        totals(self) == totals(other) && (self.rating.rating - other.rating.rating).abs() < 1e-6
+    }
+
+    /// Adds all that another row of the same player and board holds.
+    pub fn absorb(&mut self, other: Self) {
+        Period::ALL.into_iter().for_each(|period| self.add(period, other.tallies[period]));
+        Change::between(NEWCOMER, other.rating).apply(&mut self.rating, 1);
+        self.landlord_games += other.landlord_games;
+        self.landlord_wins += other.landlord_wins;
+        self.bombs = self.bombs.saturating_add(other.bombs);
+        self.springs += other.springs;
+    }
+
+    fn add(&mut self, period: Period, tally: Tally) {
+        let latest = &mut self.tallies[period];
+        if latest.starts == tally.starts {
+            return latest.add(tally);
+        }
+        let earlier = if latest.starts > tally.starts {
+            tally
+        } else {
+            let ended = std::mem::replace(latest, Tally { starts: tally.starts, ..Tally::default() });
+            latest.add(tally);
+            ended
+        };
+        self.past.extend((earlier.games != 0).then_some((period, earlier)));
+    }
+
+    /// Counts the seat at `index` in a game that was played in the periods `starts`. A `sign` of -1 takes it back.
+    pub fn count(&mut self, game: &Game, index: usize, starts: Starts, sign: i32) {
+        let seat = &game.seats[index];
+        let score = (seat.delta / i64::from(game.details.stake)).saturating_mul(sign.into());
+        let won = sign * i32::from(seat.won);
+        for period in Period::ALL {
+            self.add(period, Tally { starts: starts[period], score, games: sign, wins: won });
         }
         if index == game.landlord {
-            self.landlord_games += 1;
+            self.landlord_games += sign;
             self.landlord_wins += won;
         }
-        self.bombs = self.bombs.saturating_add(seat.bombs);
-        self.springs += won * i32::from(game.details.spring || game.details.anti_spring);
+        self.bombs = self.bombs.saturating_add(seat.bombs.saturating_mul(sign));
+        self.springs += won * i32::from(game.is_spring());
+        if self.board.is_rated() {
+            // Release 0.1.0 did not store the change, so its games are taken to have been among equals.
+            let among_equals = || {
+                rating::changes(&vec![self.rating; game.seats.len()], game.landlord, game.details.landlord_won)[index]
+            };
+            let change = seat.rated.map_or_else(among_equals, |rated| rated.change);
+            change.apply(&mut self.rating, sign);
+            if self.tallies[AllTime].games == 0 {
+                self.rating = NEWCOMER;
+            }
+        }
         // A guest's name gains a suffix or is registered, and an older game must undo neither. Other changes come by `rename`.
         let gains_suffix = seat.name.text.strip_prefix(&self.name.text).is_some_and(|rest| rest.starts_with('#'));
         if !self.name.registered && (seat.name.registered || gains_suffix) {
@@ -92,6 +145,7 @@ pub async fn load(database: impl PgExecutor<'_>, players: &[Uuid]) -> sqlx::Resu
             Tally { starts: row.week, score: row.week_score, games: row.week_games, wins: row.week_wins },
             Tally { starts: row.month, score: row.month_score, games: row.month_games, wins: row.month_wins },
         ]),
+        past: Vec::new(),
         landlord_games: row.landlord_games,
         landlord_wins: row.landlord_wins,
         bombs: row.bombs,
@@ -112,22 +166,27 @@ pub async fn rename(connection: &mut PgConnection, player: Uuid, name: &Name) ->
     Ok(query.execute(connection).await?.rows_affected() > 0)
 }
 
+/// Removes rows by player and board. No one index covers every board, so they cannot be replaced with `ON CONFLICT`.
+pub async fn delete(connection: &mut PgConnection, keys: &[(Uuid, BoardId)]) -> sqlx::Result<()> {
+    // The subquery is kept from becoming a join.
+    sqlx::query!(
+        "DELETE FROM leaderboard.board_standings
+        WHERE player_id = ANY($1) AND ((player_id, board) IN (SELECT unnest($1), unnest($2::int[]))) IS TRUE",
+        &column(keys, |key| key.0),
+        &column(keys, |key| key.1.0),
+    )
+    .execute(connection)
+    .await?;
+    Ok(())
+}
+
 /// Writes whole rows, so the caller must have held the writers' lock since it loaded them.
-pub async fn save(connection: &mut PgConnection, rows: &[Standing]) -> sqlx::Result<()> {
+pub async fn insert(connection: &mut PgConnection, rows: &[Standing]) -> sqlx::Result<()> {
     let starts = |period: Period| column(rows, |row| row.tallies[period].starts);
     let scores = |period: Period| column(rows, |row| row.tallies[period].score);
     let games = |period: Period| column(rows, |row| row.tallies[period].games);
     let wins = |period: Period| column(rows, |row| row.tallies[period].wins);
     let (players, boards) = (column(rows, |row| row.player), column(rows, |row| row.board.0));
-    // No one index covers every board, so there can be no `ON CONFLICT`. The subquery is kept from becoming a join.
-    sqlx::query!(
-        "DELETE FROM leaderboard.board_standings
-        WHERE player_id = ANY($1) AND ((player_id, board) IN (SELECT unnest($1), unnest($2::int[]))) IS TRUE",
-        &players,
-        &boards,
-    )
-    .execute(&mut *connection)
-    .await?;
     sqlx::query!(
         "INSERT INTO leaderboard.board_standings (
             player_id, board, name, registered, rating, uncertainty, score, games, wins,

@@ -91,7 +91,7 @@ fn totals<'a>(games: impl Iterator<Item = &'a Settled>) -> BTreeMap<&'a str, (i6
 async fn check_standing(client: &mut Client, board: Board, period: Period, entries: &[Entry], index: usize) {
     let (player_id, board, period) = (entries[index].player.clone().unwrap().id, board.into(), period.into());
     let around = index % 4;
-    let request = GetStandingRequest { player_id, board, period, around: around as i32 };
+    let request = GetStandingRequest { player_id, board, period, around: around as i32, ..Default::default() };
     let standing = client.public.get_standing(request).await.unwrap().into_inner();
     let end = entries.len().min(index + 1 + around);
     assert_eq!(standing.entry.as_ref(), Some(&entries[index]));
@@ -100,7 +100,13 @@ async fn check_standing(client: &mut Client, board: Board, period: Period, entri
 
     assert_eq!(standing.next_page_token.is_empty(), end == entries.len());
     if end < entries.len() {
-        let request = GetLeaderboardRequest { board, period, page_size: 1, page_token: standing.next_page_token };
+        let request = GetLeaderboardRequest {
+            board,
+            period,
+            page_size: 1,
+            page_token: standing.next_page_token,
+            ..Default::default()
+        };
         assert_eq!(client.public.get_leaderboard(request).await.unwrap().into_inner().entries, entries[end..=end]);
     }
 }
@@ -208,6 +214,7 @@ async fn a_bad_request_is_refused_by_its_field() {
         period,
         page_size,
         page_token: token.into(),
+        ..Default::default()
     };
 
     let token = public.get_leaderboard(page(0, 0, 1, "")).await.unwrap().into_inner().next_page_token;
@@ -228,7 +235,7 @@ async fn a_bad_request_is_refused_by_its_field() {
     assert_eq!(refusal(public.get_standing(standing(&ana.id, -1)).await.unwrap_err()), bad("around"));
     assert_eq!(public.get_standing(standing(&ana.id, i32::MAX)).await.unwrap().into_inner().below.len(), 2);
 
-    let mut stranger = tonic::Request::new(GetPlayerStatsRequest { player_id: person("di").id });
+    let mut stranger = tonic::Request::new(GetPlayerStatsRequest { player_id: person("di").id, ..Default::default() });
     stranger.metadata_mut().insert("accept-language", "zh".parse().unwrap());
     let status = public.get_player_stats(stranger).await.unwrap_err();
     assert!(status.code() == Code::NotFound && status.message().contains("玩家"), "{status:?}");

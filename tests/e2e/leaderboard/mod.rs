@@ -1,12 +1,17 @@
 //! The leaderboard service, with the tests in the match service's place.
 
 mod boards;
+mod cheating;
+mod corrections;
 mod other_games;
+mod periods;
+mod played;
 mod settling;
+mod variants;
 
 use ddz_harness::{Builder, Cluster, Node, Service};
 use ddz_proto::internal::settlement_service_client::SettlementServiceClient;
-use ddz_proto::internal::{RenameRequest, SettleRequest};
+use ddz_proto::internal::{RebuildRequest, RenameRequest, SetListedRequest, SettleRequest, VoidRequest};
 use ddz_proto::v1::leaderboard_service_client::LeaderboardServiceClient;
 use ddz_proto::v1::{
     Board, Entry, GetLeaderboardRequest, GetPlayerStatsRequest, GetPlayerStatsResponse, ListPlayerGamesRequest, Period,
@@ -88,6 +93,14 @@ fn refusal(status: Status) -> (Code, String, String) {
     (status.code(), info.reason, info.metadata.remove("field").unwrap_or_default())
 }
 
+/// A board as "RANK NAME SCORE", with equals in the order of their names.
+fn lines(entries: Vec<Entry>) -> Vec<String> {
+    let line = |entry: Entry| format!("{} {} {}", entry.rank, entry.player.unwrap().name, entry.score);
+    let mut lines: Vec<_> = entries.into_iter().map(line).collect();
+    lines.sort();
+    lines
+}
+
 #[derive(Clone)]
 struct Client {
     public: LeaderboardServiceClient<Channel>,
@@ -108,6 +121,29 @@ impl Client {
         self.internal.settle(SettleRequest { games: games.into() }).await.unwrap().into_inner().stored
     }
 
+    async fn void(&mut self, games: &[Settled]) {
+        let game_ids = games.iter().map(|game| game.game_id.clone()).collect();
+        self.internal.void(VoidRequest { game_ids }).await.unwrap();
+    }
+
+    async fn set_listed(&mut self, player: &Player, listed: bool) {
+        self.internal.set_listed(SetListedRequest { player_id: player.id.clone(), listed }).await.unwrap();
+    }
+
+    /// Rebuilds the boards, and gives how many players were rebuilt, corrected and skipped.
+    async fn rebuild(&mut self) -> [i64; 3] {
+        let (mut total, mut step) = ([0; 3], String::new());
+        loop {
+            let done = self.internal.rebuild(RebuildRequest { step }).await.unwrap().into_inner();
+            let counts = done.counts.unwrap();
+            total = [total[0] + counts.players, total[1] + counts.corrected, total[2] + counts.skipped];
+            step = done.next_step;
+            if step.is_empty() {
+                return total;
+            }
+        }
+    }
+
     async fn register(&mut self, player: &Player, name: &str) -> Player {
         let player = Player { name: name.into(), registered: true, ..player.clone() };
         self.internal.rename(RenameRequest { player: Some(player.clone()) }).await.unwrap();
@@ -117,7 +153,10 @@ impl Client {
     /// A whole board, read in small pages.
     async fn entries(&mut self, board: Board, period: Period) -> Vec<Entry> {
         let (board, period) = (board.into(), period.into());
-        let mut request = GetLeaderboardRequest { board, period, page_size: 7, ..Default::default() };
+        self.read(GetLeaderboardRequest { board, period, page_size: 7, ..Default::default() }).await
+    }
+
+    async fn read(&mut self, mut request: GetLeaderboardRequest) -> Vec<Entry> {
         let mut entries = Vec::new();
         loop {
             let page = self.public.get_leaderboard(request.clone()).await.unwrap().into_inner();
@@ -130,16 +169,13 @@ impl Client {
         }
     }
 
-    /// A board as "RANK NAME SCORE", with equals in the order of their names.
     async fn board(&mut self, board: Board, period: Period) -> Vec<String> {
-        let line = |entry: Entry| format!("{} {} {}", entry.rank, entry.player.unwrap().name, entry.score);
-        let mut lines: Vec<_> = self.entries(board, period).await.into_iter().map(line).collect();
-        lines.sort();
-        lines
+        lines(self.entries(board, period).await)
     }
 
     async fn stats(&mut self, player: &Player) -> GetPlayerStatsResponse {
-        self.public.get_player_stats(GetPlayerStatsRequest { player_id: player.id.clone() }).await.unwrap().into_inner()
+        let request = GetPlayerStatsRequest { player_id: player.id.clone(), ..Default::default() };
+        self.public.get_player_stats(request).await.unwrap().into_inner()
     }
 
     /// A whole history, read in small pages.

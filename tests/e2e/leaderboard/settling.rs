@@ -12,7 +12,9 @@ use super::*;
 async fn a_game_counts_once_however_many_replicas_deliver_it_at_once() {
     let mut cluster = cluster().layout(Layout::AllInOne).replicas(2).start().await;
     let [ana, bo, cy] = ["ana", "bo", "cy"].map(person);
-    let games: Vec<_> = (0..40).map(|_| game([&ana, &bo, &cy], |game| game.ranked = true)).collect();
+    // Ana loses one in four, or the games would look thrown.
+    let games = (0..40).map(|n| game([&ana, &bo, &cy], |game| (game.ranked, game.landlord_won) = (true, n % 4 > 0)));
+    let games: Vec<_> = games.collect();
 
     let deliveries = (0..12).map(|seed| {
         let (mut client, mut games) = (Client::at(cluster.replica(seed % 2)), [&games[..], &games[..]].concat());
@@ -31,7 +33,7 @@ async fn a_game_counts_once_however_many_replicas_deliver_it_at_once() {
     let mut client = Client::of(&cluster);
     assert_eq!(client.settle(&games).await, 0);
     for board in [Board::All, Board::Ranked] {
-        assert_eq!(client.board(board, Period::Day).await, ["1 ana 80", "2 bo -40", "2 cy -40"]);
+        assert_eq!(client.board(board, Period::Day).await, ["1 ana 40", "2 bo -20", "2 cy -20"]);
     }
     assert_eq!(client.history(&ana).await.len(), 40);
 }
@@ -68,7 +70,7 @@ async fn one_bad_game_refuses_its_whole_batch() {
     let mut client = Client::of(&cluster);
     let [ana, bo] = ["ana", "bo"].map(person);
     type Spoil = fn(&mut Settled);
-    let faults: [(&str, Spoil); 12] = [
+    let faults: [(&str, Spoil); 14] = [
         ("game_id", |game| game.game_id.clear()),
         ("settled_at", |game| game.settled_at = None),
         ("scores", |game| game.scores[0].delta += 1),
@@ -80,6 +82,8 @@ async fn one_bad_game_refuses_its_whole_batch() {
         ("scores", |game| game.scores[1].player_id = game.scores[0].player_id.clone()),
         ("player_id", |game| game.scores[1].player_id = "bo".into()),
         ("name", |game| game.scores[1].player.as_mut().unwrap().name = "b\0".into()),
+        ("variant", |game| game.variant = 99),
+        ("wilds", |game| game.wilds = "\0".into()),
         ("stake", |game| game.stake = 0),
         ("landlord", |game| game.landlord = 4),
     ];
@@ -91,6 +95,16 @@ async fn one_bad_game_refuses_its_whole_batch() {
         assert!(status.message().starts_with(&format!("games[1]: {field}: ")), "{field}: {status:?}");
     }
     assert!(client.board(Board::All, Period::AllTime).await.is_empty());
+}
+
+#[tokio::test]
+async fn a_value_that_postgres_rejects_is_the_games_fault_and_not_an_outage() {
+    let cluster = cluster().start().await;
+    let no_robs = "ALTER TABLE leaderboard.games ADD CHECK (robs = 0)";
+    sqlx::query(no_robs).execute(&cluster.postgres().pool()).await.unwrap();
+    let games = vec![game([&person("ana"), &bot(), &bot()], |game| game.robs = 1)];
+    let status = Client::of(&cluster).internal.settle(SettleRequest { games }).await.unwrap_err();
+    assert_eq!(status.code(), Code::InvalidArgument, "{status:?}");
 }
 
 #[tokio::test]
@@ -170,6 +184,7 @@ async fn totals_and_idempotence_outlive_the_history() {
     assert!(left.unwrap().is_none());
 
     assert_eq!(client.settle(&games).await, 0);
+    assert_eq!(client.rebuild().await, [0, 0, 1]);
     assert_eq!(client.stats(&ana).await.games, 2);
     assert_eq!(client.board(Board::All, Period::AllTime).await, ["1 ana 4"]);
 }

@@ -19,48 +19,48 @@ struct Recorder {
     refuses: Arc<Mutex<Option<u128>>>,
 }
 
-#[tonic::async_trait]
-impl settlement::SettlementService for Recorder {
-    async fn settle(
-        &self,
-        request: Request<internal::SettleRequest>,
-    ) -> Result<Response<internal::SettleResponse>, Status> {
-        let ids: Vec<_> =
-            request.get_ref().games.iter().map(|game| game.game_id.parse::<Uuid>().unwrap().as_u128()).collect();
+/// Implements the service with `Settle` alone. The other calls are answered as a release that lacks them would.
+macro_rules! only_settles {
+    ($($call:ident($request:ident) -> $reply:ident;)*) => {
+        #[tonic::async_trait]
+        impl settlement::SettlementService for Recorder {
+            async fn settle(
+                &self,
+                request: Request<internal::SettleRequest>,
+            ) -> Result<Response<internal::SettleResponse>, Status> {
+                self.take(request.get_ref()).map(|()| Response::new(Default::default()))
+            }
+
+            $(async fn $call(&self, _: Request<internal::$request>) -> Result<Response<internal::$reply>, Status> {
+                Err(Status::unimplemented("it only takes games"))
+            })*
+        }
+    };
+}
+
+only_settles! {
+    settle_variants(SettleVariantsRequest) -> SettleVariantsResponse;
+    void(VoidRequest) -> VoidResponse;
+    find_games(FindGamesRequest) -> FindGamesResponse;
+    set_listed(SetListedRequest) -> SetListedResponse;
+    rebuild(RebuildRequest) -> RebuildResponse;
+    rank_pairs(RankPairsRequest) -> RankPairsResponse;
+    rename(RenameRequest) -> RenameResponse;
+    erase_name(EraseNameRequest) -> EraseNameResponse;
+    get_history(GetHistoryRequest) -> GetHistoryResponse;
+    get_rating(GetRatingRequest) -> GetRatingResponse;
+}
+
+impl Recorder {
+    fn take(&self, request: &internal::SettleRequest) -> Result<(), Status> {
+        let ids: Vec<_> = request.games.iter().map(|game| game.game_id.parse::<Uuid>().unwrap().as_u128()).collect();
         if self.refuses.lock().unwrap().is_some_and(|id| ids.contains(&id)) {
             return Err(Status::invalid_argument("not this one"));
         }
         self.taken.lock().unwrap().extend(ids);
-        Ok(Response::new(Default::default()))
+        Ok(())
     }
 
-    async fn rename(&self, _: Request<internal::RenameRequest>) -> Result<Response<internal::RenameResponse>, Status> {
-        Err(Status::unimplemented("it only takes games"))
-    }
-
-    async fn erase_name(
-        &self,
-        _: Request<internal::EraseNameRequest>,
-    ) -> Result<Response<internal::EraseNameResponse>, Status> {
-        Err(Status::unimplemented("it only takes games"))
-    }
-
-    async fn get_history(
-        &self,
-        _: Request<internal::GetHistoryRequest>,
-    ) -> Result<Response<internal::GetHistoryResponse>, Status> {
-        Err(Status::unimplemented("it only takes games"))
-    }
-
-    async fn get_rating(
-        &self,
-        _: Request<internal::GetRatingRequest>,
-    ) -> Result<Response<internal::GetRatingResponse>, Status> {
-        Err(Status::unimplemented("it only takes games"))
-    }
-}
-
-impl Recorder {
     async fn behind_two_replicas(args: &[&str]) -> (Self, Cluster) {
         let (recorder, listener) = (Self::default(), tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap());
         let url = format!("http://{}", listener.local_addr().unwrap());
@@ -148,4 +148,15 @@ async fn a_refused_or_unreadable_result_is_set_aside_and_blocks_nothing() {
     assert_eq!(recorder.after(4).await, [1, 3, 5, 2]);
     until_count(&cluster, "SELECT count(*) FROM match.outbox", 1).await;
     eventually("the gauge falls", async || (gauges().await == (1.0, 0.0)).then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_void_waits_for_a_leaderboard_that_knows_the_call_and_blocks_nothing() {
+    let (recorder, cluster) = Recorder::behind_two_replicas(&[]).await;
+    let pool = cluster.postgres().pool();
+    let void = "INSERT INTO match.feed (id, kind, voided_game) VALUES (gen_random_uuid(), 'voided', gen_random_uuid())";
+    sqlx::query(void).execute(&pool).await.unwrap();
+    until_count(&cluster, "SELECT count(*) FROM match.feed_set_aside WHERE reason LIKE '%too old%'", 1).await;
+    store(&pool, 1, game(1)).await;
+    assert_eq!(recorder.after(1).await, [1]);
 }

@@ -25,7 +25,8 @@ const PERIODS: [(Period, &str, &str); 4] = [
 
 #[derive(Default)]
 pub struct Leaderboard {
-    ranked: bool,
+    /// The ranked board comes first, since games against bots cannot fill it.
+    all_games: bool,
     period: usize,
     /// None until the server has answered.
     entries: Option<Vec<Entry>>,
@@ -46,10 +47,10 @@ impl Leaderboard {
     pub fn on_input(&mut self, input: &Input) -> Option<Command> {
         let Input::Key(key) = *input else { return None };
         match key {
-            KeyCode::Tab => *self = Self { ranked: !self.ranked, period: self.period, ..Self::default() },
+            KeyCode::Tab => *self = Self { all_games: !self.all_games, period: self.period, ..Self::default() },
             KeyCode::Left | KeyCode::Right => {
                 let period = step(self.period, PERIODS.len(), key == KeyCode::Right);
-                *self = Self { ranked: self.ranked, period, ..Self::default() };
+                *self = Self { all_games: self.all_games, period, ..Self::default() };
             }
             KeyCode::Up | KeyCode::Down => {
                 self.focus = step(self.focus, self.entries.as_ref()?.len(), key == KeyCode::Down);
@@ -58,12 +59,17 @@ impl Leaderboard {
             _ if self.pager.turn(key) => {}
             _ => return None,
         }
-        Some(Command::Board(GetLeaderboardRequest {
-            board: if self.ranked { Board::Ranked } else { Board::All }.into(),
+        Some(Command::Board(self.query()))
+    }
+
+    /// The request for what the page is set to show.
+    pub fn query(&self) -> GetLeaderboardRequest {
+        GetLeaderboardRequest {
+            board: if self.all_games { Board::All } else { Board::Ranked }.into(),
             period: PERIODS[self.period].0.into(),
             page_token: self.pager.token(),
             ..Default::default()
-        }))
+        }
     }
 
     pub fn draw(&self, frame: &mut Frame, area: Rect, look: Look) -> Line<'static> {
@@ -73,7 +79,7 @@ impl Leaderboard {
             Span::styled(format!(" {} ", look.say(english, chinese)), style)
         });
         let title =
-            if self.ranked { look.say("Ranked games", "排位赛") } else { look.say("All games", "全部对局") };
+            if self.all_games { look.say("All games", "全部对局") } else { look.say("Ranked games", "排位赛") };
         let ends = self.ends_at.map(|time| {
             let time = time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M %Z").to_string();
             look.say(format!(" Ends {time} "), format!(" {time} 结束 "))
@@ -84,7 +90,7 @@ impl Leaderboard {
             .title_bottom(Line::raw(self.pager.label()).centered())
             .padding(Padding::horizontal(1));
 
-        let columns = if self.ranked { 6 } else { 5 };
+        let columns = if self.all_games { 5 } else { 6 };
         let header = look
             .say(["#", "Player", "Score", "Games", "Wins", "Rating"], ["#", "玩家", "积分", "局数", "胜局", "等级分"]);
         let widths = [4.into(), Constraint::Fill(1), 8.into(), 6.into(), 6.into(), 6.into()];

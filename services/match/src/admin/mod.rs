@@ -2,6 +2,7 @@
 
 mod access;
 mod audit;
+mod boards;
 mod context;
 mod controls;
 mod fields;

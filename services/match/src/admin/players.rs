@@ -67,7 +67,7 @@ pub(super) async fn get(admin: &Context, request: v1::GetPlayerRequest) -> Resul
         Err(refusal) => return Err(refusal),
     };
     let games_unavailable = games.is_none();
-    let v1::ListPlayerGamesResponse { games, next_page_token } = games.unwrap_or_default();
+    let v1::ListPlayerGamesResponse { games, next_page_token, .. } = games.unwrap_or_default();
     let table_id = tables::seating(&admin.pool, id).await?.map(String::from).unwrap_or_default();
     let account = Some(admin.accounts.show(account).await?);
     Ok(v1::GetPlayerResponse { account, table_id, games, next_page_token, games_unavailable })

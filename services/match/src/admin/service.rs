@@ -10,7 +10,7 @@ use tracing::Instrument;
 
 use super::access::{self, OwnerKey};
 use super::context::Context;
-use super::{audit, controls, keys, players, reports, results, seating, tables};
+use super::{audit, boards, controls, keys, players, reports, results, seating, tables};
 use crate::account::counted;
 use crate::refusals;
 
@@ -117,4 +117,10 @@ calls! {
     end_announcements(EndAnnouncementsRequest) -> EndAnnouncementsResponse, [Moderator], controls::end_announcements;
     get_switches(GetSwitchesRequest) -> GetSwitchesResponse, [Moderator, Backend], controls::get_switches;
     set_switches(SetSwitchesRequest) -> SetSwitchesResponse, [], controls::set_switches;
+
+    void_games(VoidGamesRequest) -> VoidGamesResponse, [Moderator], boards::void;
+    unlist_player(UnlistPlayerRequest) -> UnlistPlayerResponse, [Moderator], boards::unlist;
+    relist_player(RelistPlayerRequest) -> RelistPlayerResponse, [Moderator], boards::relist;
+    list_odd_pairs(ListOddPairsRequest) -> ListOddPairsResponse, [Moderator], boards::odd_pairs;
+    rebuild_boards(RebuildBoardsRequest) -> RebuildBoardsResponse, [], boards::rebuild;
 }

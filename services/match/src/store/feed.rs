@@ -1,5 +1,7 @@
 //! The feed of results, and how far each consumer has read it.
 
+use std::time::Duration;
+
 use sqlx::PgPool;
 use uuid::Uuid;
 
@@ -115,7 +117,6 @@ pub(crate) async fn has(pool: &PgPool, mark: Mark) -> Result<bool, Unavailable> 
 }
 
 /// Tells the feed that these games are void, and gives those of which it had not been told.
-#[allow(dead_code, reason = "VoidGames calls it")]
 pub(crate) async fn post_voids(pool: &PgPool, games: &[Uuid], reason: &str) -> Result<Vec<Uuid>, Unavailable> {
     let query = sqlx::query_scalar!(
         r#"INSERT INTO match.feed (id, kind, table_id, voided_game, reason)
@@ -127,6 +128,31 @@ pub(crate) async fn post_voids(pool: &PgPool, games: &[Uuid], reason: &str) -> R
         reason,
     );
     ask(query.fetch_all(pool)).await
+}
+
+/// Whether the consumer's cursor has passed every entry that is older than `age`.
+pub(crate) async fn has_read(pool: &PgPool, consumer: &str, age: Duration) -> Result<bool, Unavailable> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT NOT EXISTS (
+               SELECT FROM match.feed WHERE stored_at <= now() - make_interval(secs => $2)
+                 AND (position IS NULL OR position BETWEEN
+                     (SELECT position + 1 FROM match.feed_cursors WHERE consumer = $1)
+                     AND (SELECT max(position) FROM match.feed))) AS "read!""#,
+        consumer,
+        age.as_secs_f64(),
+    );
+    ask(query.fetch_one(pool)).await
+}
+
+/// Whether the consumer has yet to take a void of one of these games, because it was set aside.
+pub(crate) async fn any_void_set_aside(pool: &PgPool, consumer: &str, games: &[Uuid]) -> Result<bool, Unavailable> {
+    let query = sqlx::query_scalar!(
+        r#"SELECT EXISTS (SELECT FROM match.feed_set_aside JOIN match.feed ON id = game_id
+                          WHERE consumer = $1 AND voided_game = ANY($2)) AS "found!""#,
+        consumer,
+        games,
+    );
+    ask(query.fetch_one(pool)).await
 }
 
 /// Moves the cursor on and sets `refused` aside, both or neither. It says whether the cursor was still at `from`.

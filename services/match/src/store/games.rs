@@ -11,6 +11,11 @@ pub(crate) async fn find(pool: &PgPool, id: Uuid) -> Result<Option<Vec<u8>>, Una
     ask(sqlx::query_scalar!("SELECT record FROM match.games WHERE id = $1", id).fetch_optional(pool)).await
 }
 
+/// Those of these games that have not been deleted.
+pub(crate) async fn kept_among(pool: &PgPool, ids: &[Uuid]) -> Result<Vec<Uuid>, Unavailable> {
+    ask(sqlx::query_scalar!("SELECT id FROM match.games WHERE id = ANY($1)", ids).fetch_all(pool)).await
+}
+
 /// Deletes some games that ended over `keep` ago and that every consumer has had, and says how many.
 /// The feed's other entries of that age go too, and its start moves past them all.
 ///

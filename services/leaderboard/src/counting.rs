@@ -1,0 +1,115 @@
+//! Counting games, and taking them back.
+
+use sqlx::PgConnection;
+use uuid::Uuid;
+
+use crate::calendar::{Calendar, Period};
+use crate::column::column;
+use crate::game::{Game, Rated};
+use crate::head_to_head::{NEWCOMER_GAMES, Records};
+use crate::standings::Standings;
+use crate::{history, lock, rating, standing};
+
+/// Counts those of `games` that are new, and says how many that was.
+pub async fn settle(connection: &mut PgConnection, calendar: Calendar, games: Vec<Game>) -> sqlx::Result<usize> {
+    let mut games = history::store_new(connection, games).await?;
+    if games.is_empty() {
+        return Ok(0);
+    }
+    // Ratings depend on the order, which ids do not give: a game has its id from the deal.
+    games.sort_by_key(|game| game.settled_at);
+
+    if !lock::try_take(connection).await? {
+        // On a large board these pages are seldom in the cache, so the wait is spent fetching them.
+        standing::load(&mut *connection, &players(&games)).await?;
+        lock::take(connection).await?;
+    }
+    let mut batch = Batch::new(calendar);
+    batch.load(connection, &games).await?;
+    for game in &mut games {
+        batch.standings.count(game, game.variant.all_games(), 1);
+        if game.ranked {
+            batch.rate(game);
+        }
+    }
+    history::store_verdicts(connection, &games).await?;
+    batch.save(connection).await?;
+    Ok(games.len())
+}
+
+/// Takes games back. Each leaves the history as it does so, and so is taken back once.
+pub async fn void(connection: &mut PgConnection, calendar: Calendar, ids: Vec<Uuid>) -> sqlx::Result<()> {
+    history::mark_void(connection, &ids).await?;
+    lock::take(connection).await?;
+    let keys = history::find(&mut *connection, &ids).await?;
+    let games = history::games(connection, &keys).await?;
+    let mut batch = Batch::new(calendar);
+    batch.load(connection, &games).await?;
+    for game in &games {
+        game.boards().for_each(|board| batch.standings.count(game, board, -1));
+        batch.records.count(game, -1);
+    }
+    history::remove(connection, &keys).await?;
+    batch.save(connection).await
+}
+
+fn players(games: &[Game]) -> Vec<Uuid> {
+    games.iter().flat_map(Game::people).map(|(_, player)| player).collect()
+}
+
+struct Batch {
+    standings: Standings,
+    records: Records,
+}
+
+impl Batch {
+    fn new(calendar: Calendar) -> Self {
+        Self { standings: Standings::new(calendar), records: Records::default() }
+    }
+
+    async fn load(&mut self, connection: &mut PgConnection, games: &[Game]) -> sqlx::Result<()> {
+        self.standings.load(connection, &players(games)).await?;
+        self.records.load(connection, games).await
+    }
+
+    /// Works out what a new ranked game does to each rating, and counts it unless it looks thrown.
+    fn rate(&mut self, game: &mut Game) {
+        let board = game.variant.ranked_games();
+        let row = |player| self.standings.get(player, board);
+        let is_new = |player| row(player).is_none_or(|row| row.tallies[Period::AllTime].games < NEWCOMER_GAMES);
+        let before = column(&game.seats, |seat| seat.id.and_then(row).map_or(rating::NEWCOMER, |row| row.rating));
+        let changes = rating::changes(&before, game.landlord, game.details.landlord_won);
+        for (index, change) in changes.into_iter().enumerate() {
+            let against_newcomers = game.opponents(index).all(is_new);
+            game.seats[index].rated = Some(Rated { change, against_newcomers });
+        }
+        self.records.count(game, 1);
+        game.withheld = self.records.condemn(game);
+        if !game.withheld {
+            self.standings.count(game, board, 1);
+        }
+    }
+
+    /// Withholds or restores the earlier games of each record whose verdict has changed.
+    async fn review(&mut self, connection: &mut PgConnection) -> sqlx::Result<()> {
+        let overturned = self.records.overturned();
+        if overturned.is_empty() {
+            return Ok(());
+        }
+        let keys = history::of_matchups(connection, &overturned).await?;
+        let mut games = history::games(connection, &keys).await?;
+        self.load(connection, &games).await?;
+        games.retain(|game| game.withheld != self.records.condemn(game));
+        for game in &mut games {
+            game.withheld = !game.withheld;
+            self.standings.count(game, game.variant.ranked_games(), if game.withheld { -1 } else { 1 });
+        }
+        history::store_verdicts(connection, &games).await
+    }
+
+    async fn save(mut self, connection: &mut PgConnection) -> sqlx::Result<()> {
+        self.review(connection).await?;
+        self.records.save(connection).await?;
+        self.standings.save(connection).await
+    }
+}
