@@ -251,6 +251,14 @@ def test_a_quick_match_of_a_variant_counts_on_its_own_board(visit, start_server)
         user.click(re.compile("Quick match"))
     expect(ana.page.locator(".about p")).to_contain_text("Ranked · Two players")
     play_to_the_end(ana, bo)
+    ana.click("Leave the table")
+    ana.reload_until(ana.page.locator(".top-players", has_text="Two players"))
+    ana.follow("See the rankings")
+    ana.page.locator(".standings .own a").click()
+    expect(ana.page.locator(".game")).to_have_count(1)
+    ana.expect_error("status of 404.*GetPlayerStats")
+    ana.page.get_by_role("radio", name="Classic").check()
+    expect(ana.page.get_by_text("No finished games yet.")).to_be_visible()
 
 
 @pytest.mark.parametrize(

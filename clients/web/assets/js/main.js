@@ -21,7 +21,7 @@ import { attempt, toast } from "./ui/widgets.js";
 const PAGES = new Map([
   ["table", (code, signal) => tablePage(code, false, signal)],
   ["watch", (code, signal) => tablePage(code, true, signal)],
-  ["leaderboard", (board, signal) => leaderboardPage(board !== "all", signal)],
+  ["leaderboard", leaderboardPage],
   ["account", (_, signal) => accountPage(signal)],
   ["player", playerPage],
   ["replay", replayPage],

@@ -1,3 +1,4 @@
+import { variantNamed } from "../game/variants.js";
 import { identity } from "../net/identity.js";
 import { call } from "../net/rpc.js";
 import { dateTime, t, winRate } from "../text/index.js";
@@ -8,7 +9,9 @@ import { frame } from "./frame.js";
 
 const PAGE_SIZE = 50;
 
-/** @param {{board: keyof typeof t.boards, period: keyof typeof t.periods}} query */
+/** @typedef {{board: keyof typeof t.boards, period: keyof typeof t.periods, variant: Api.Variant}} Query */
+
+/** @param {Query} query */
 function standings(query) {
   const ranked = query.board === "BOARD_RANKED";
   const playerId = identity()?.player.id;
@@ -56,12 +59,16 @@ function standings(query) {
 }
 
 /**
- * @param {boolean} ranked
+ * @param {string} id such as "all", "all-wild" or "ranked-two-wild"
  * @param {AbortSignal} signal
  */
-export function leaderboardPage(ranked, signal) {
-  /** @type {{board: keyof typeof t.boards, period: keyof typeof t.periods}} */
-  const query = { board: ranked ? "BOARD_RANKED" : "BOARD_ALL", period: "PERIOD_ALL_TIME" };
+export function leaderboardPage(id, signal) {
+  /** @type {Query} */
+  const query = {
+    board: id.startsWith("all") ? "BOARD_ALL" : "BOARD_RANKED",
+    period: "PERIOD_ALL_TIME",
+    variant: variantNamed(id.replace(/^(ranked|all)-/, "")) ?? "VARIANT_CLASSIC",
+  };
   const body = h("div", {});
   /** @param {Partial<typeof query>} change */
   const show = (change) => fill(body, standings({ ...Object.assign(query, change) }));
@@ -69,6 +76,7 @@ export function leaderboardPage(ranked, signal) {
   const filters = h(
     "div",
     { class: "filters" },
+    segmented(t.variant, t.variants, query.variant, (variant) => show({ variant })),
     segmented(t.leaderboard, t.boards, query.board, (board) => show({ board })),
     segmented(t.period, t.periods, query.period, (period) => show({ period })),
   );

@@ -1,5 +1,5 @@
 import { parseAddress } from "../address.js";
-import { ROOMS, RULES_VERSION, setupOf, variantOf } from "../game/variants.js";
+import { ROOMS, RULES_VERSION, setupOf, slugOf, variantOf } from "../game/variants.js";
 import { becomeGuest, identity } from "../net/identity.js";
 import { call } from "../net/rpc.js";
 import { noteSwitches } from "../net/switches.js";
@@ -158,14 +158,17 @@ export function lobbyPage(signal) {
     return go({ create: { bots: setupOf(options).seatCount - 1, options } });
   };
   const findPlayers = () => introduce().then(() => quickMatch(variantOf(roomOptions())));
-  const rankings = h("a", { class: "mode-link", href: "#/leaderboard/ranked" }, icon("trophy"), t.rankedBoard);
+  const rankings = h("a", { class: "mode-link" }, icon("trophy"), t.rankedBoard);
 
   const roomNote = h("span", {});
   const queueNote = h("span", {});
+  const leaders = h("div", { class: "leaders" });
   const showRoom = () => {
     const variant = variantOf(roomOptions());
     fill(roomNote, t.roomNotes[chosenRoom()]);
     fill(queueNote, t.quickMatchOf(t.variants[variant]));
+    patch(leaders, variant, () => topPlayers(variant));
+    rankings.href = `#/leaderboard/ranked-${slugOf(variant)}`;
   };
   const rooms = segmented(t.room, t.rooms, chosenRoom(), (room) => {
     remember("room", room);
@@ -203,7 +206,7 @@ export function lobbyPage(signal) {
       mode("bolt", t.quickMatch, queueNote, findPlayers, rankings),
       mode("friends", t.makeTable, t.makeTableNote, () => openNewTable(chosenRoom(), go), codeForm(go)),
     ),
-    topPlayers(),
+    leaders,
     openTables(go, signal),
   );
 }

@@ -1,3 +1,4 @@
+import { variantOf } from "../game/variants.js";
 import { identity } from "../net/identity.js";
 import { Code, call, refusedWith } from "../net/rpc.js";
 import { dateTime, t, winRate } from "../text/index.js";
@@ -6,7 +7,7 @@ import { icon } from "../ui/icons.js";
 import { avatar, playerName, roleOf } from "../ui/people.js";
 import { scorePlot } from "../ui/plot.js";
 import { hasWon, scoreItems, scoreTable } from "../ui/result.js";
-import { attempt, pager, score } from "../ui/widgets.js";
+import { attempt, pager, score, segmented } from "../ui/widgets.js";
 import { frame } from "./frame.js";
 
 const PAGE_SIZE = 30;
@@ -54,20 +55,21 @@ function gameRow(game, { seat, player, delta }) {
       h("span", {}, t.replay),
     ),
   );
-  return h("details", { class: "game" }, summary, scoreItems(game), scoreTable(game, seat));
+  return h("details", { class: "game" }, summary, scoreItems(game, seat), scoreTable(game, seat));
 }
 
 /**
  * The plot and the list, which both grow as older pages are loaded.
  * @param {string} playerId
+ * @param {Api.Variant} variant
  * @param {number} total
  */
-function history(playerId, total) {
+function history(playerId, variant, total) {
   const plot = h("div", {});
   const list = h("div", {});
   const scores = [total];
   const more = pager(async (pageToken) => {
-    const request = { playerId, pageSize: PAGE_SIZE, pageToken };
+    const request = { playerId, variant, pageSize: PAGE_SIZE, pageToken };
     const { games = [], nextPageToken } = await call("LeaderboardService/ListPlayerGames", request);
     for (const game of games) {
       const own = game.scores.find((seat) => seat.playerId === playerId);
@@ -83,19 +85,49 @@ function history(playerId, total) {
 }
 
 /**
+ * A player's totals in one variant, or nothing if they have not played it.
+ * @param {string} playerId
+ * @param {Api.Variant} variant
+ */
+function statsIn(playerId, variant) {
+  return call("LeaderboardService/GetPlayerStats", { playerId, variant }).catch((error) => {
+    if (refusedWith(error, Code.not_found)) return undefined;
+    throw error;
+  });
+}
+
+/**
+ * It starts with the variant that they played last.
  * @param {string} playerId
  * @param {AbortSignal} signal
  */
 export function playerPage(playerId, signal) {
   const body = h("div", { class: "stack" });
+  const record = h("div", { class: "stack" });
   const load = async () => {
+    const latest = { playerId, pageSize: 1, allVariants: true };
+    const { games = [] } = await call("LeaderboardService/ListPlayerGames", latest);
+    let shown = variantOf(games[0]);
+    const first = await statsIn(playerId, shown);
     const own = identity()?.player;
-    /** @type {Api.PlayerStats} */
-    const stats = await call("LeaderboardService/GetPlayerStats", { playerId }).catch((error) => {
-      if (own?.id === playerId && refusedWith(error, Code.not_found)) return { player: own };
-      throw error;
-    });
-    const player = own?.id === playerId ? own : stats.player;
+    const player = own?.id === playerId ? own : first?.player;
+    if (!player) return fill(body, h("p", { class: "empty" }, t.noGames));
+    /** @param {Api.PlayerStats} [stats] */
+    const show = (stats = { player }) => {
+      const total = Number(stats.score ?? 0);
+      fill(
+        record,
+        totals(stats),
+        stats.games ? history(playerId, shown, total) : h("p", { class: "empty" }, t.noGames),
+      );
+    };
+    const variants = segmented(t.variant, t.variants, shown, (variant) =>
+      attempt(async () => {
+        shown = variant;
+        const stats = await statsIn(playerId, variant);
+        if (shown === variant) show(stats);
+      }),
+    );
     const title = h(
       "h1",
       { class: "who" },
@@ -103,8 +135,8 @@ export function playerPage(playerId, signal) {
       playerName(player),
       !player.registered && h("span", { class: "tag" }, t.guest),
     );
-    const games = stats.games ? history(playerId, Number(stats.score ?? 0)) : h("p", { class: "empty" }, t.noGames);
-    fill(body, title, totals(stats), games);
+    show(first);
+    fill(body, title, variants, record);
   };
   attempt(load, (message) => fill(body, h("p", { class: "empty" }, message)));
   return frame(signal, body);

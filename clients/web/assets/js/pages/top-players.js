@@ -6,12 +6,15 @@ import { attempt, score } from "../ui/widgets.js";
 
 const SHOWN = 5;
 
-/** The top of the ranked board, for the lobby. It stays hidden while that board is empty or cannot be read. */
-export function topPlayers() {
+/**
+ * The top of a ranked board, for the lobby. It stays hidden while that board is empty or cannot be read.
+ * @param {Api.Variant} variant
+ */
+export function topPlayers(variant) {
   const panel = h("section", { class: "panel top-players", hidden: true });
   const load = async () => {
     const request = /** @type {const} */ ({ board: "BOARD_RANKED", period: "PERIOD_ALL_TIME", pageSize: SHOWN });
-    const { entries = [] } = await call("LeaderboardService/GetLeaderboard", request);
+    const { entries = [] } = await call("LeaderboardService/GetLeaderboard", { ...request, variant });
     const rows = entries.map(({ rank, player, score: points }) =>
       h(
         "li",
@@ -22,7 +25,7 @@ export function topPlayers() {
         score(points),
       ),
     );
-    fill(panel, h("h2", {}, t.topRanked), h("ol", {}, rows));
+    fill(panel, h("h2", {}, `${t.topRanked} · ${t.variants[variant]}`), h("ol", {}, rows));
     panel.hidden = rows.length === 0;
   };
   attempt(load, () => {});
