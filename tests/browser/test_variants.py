@@ -91,6 +91,7 @@ def test_a_room_is_played_scored_replayed_and_its_deal_checked(visit, room, seat
         ana.follow("Replay")
     game = fetched.value.json()["game"]
     expect(ana.page.locator(".deal-check li.holds")).to_have_count(4)
+    expect(ana.button("To the end")).to_be_in_viewport()
     ana.click("To the end")
     left = [sorted(ana.cards(seat.locator(".card"))) for seat in ana.page.locator(".held").all()]
     assert left == [sorted(hand.split()) for hand in game["result"]["hands"]]
