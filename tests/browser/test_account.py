@@ -46,7 +46,9 @@ def test_a_recovery_code_works_once_and_can_be_replaced(play_at, administered):
     phone = play_at(screen=UPRIGHT)
     phone.expect_error("status of 40.*RecoverAccount")
     phone.click("Sign in")
-    phone.submit("Forgot your password?", {"Name": "forgetful", "Recovery code": first[::-1], "New password": "second try"})
+    phone.submit(
+        "Forgot your password?", {"Name": "forgetful", "Recovery code": first[::-1], "New password": "second try"}
+    )
     recovery = phone.page.get_by_role("dialog", name="Recover account")
     expect(recovery.get_by_role("alert")).to_contain_text("code")
     recovery.get_by_label("Recovery code").fill(f" {first.lower()} ")
