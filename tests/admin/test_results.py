@@ -145,3 +145,18 @@ def test_the_wallet_pays_once_wherever_it_is_killed(platform, tmp_path):
             break
     assert status == 0 and len(progress) > 2
     assert balances(wallet) == owed(results) and len(balances(wallet)) == 3
+
+
+def test_a_void_comes_once_after_its_game_and_the_wallet_takes_the_payment_back(platform, tmp_path):
+    replica, wallet = platform.start(), tmp_path / "wallet"
+    table = replica.play(2, label="paid")
+    (bad, good), cursor = replica.results()
+    assert run_wallet(replica, wallet) == 0
+    for _ in range(2):
+        replica.admin("VoidGames", game_ids=[bad["id"]], reason="collusion")
+
+    (void,), _ = replica.results(cursor)
+    assert void["voided"] == {"gameId": bad["id"], "reason": "collusion", "scores": bad["settled"]["scores"]}
+    assert (void["tableId"], void["label"]) == (table, "paid") and void["id"] != bad["id"]
+    assert run_wallet(replica, wallet) == 0
+    assert balances(wallet) == owed([good])

@@ -66,11 +66,12 @@ def test_two_replicas_post_the_feed_once_signed_with_each_secret(platform, recei
     one.play(2, label="一")
     other.play(2)
     other.admin("CloseTable", table_id=one.seat(one.guest(), label="二"), reason="enough")
-    wait_for("five are taken", lambda: len(receiver.taken) >= 5)
+    one.admin("VoidGames", game_ids=[one.results()[0][0]["id"]])
+    wait_for("six are taken", lambda: len(receiver.taken) >= 6)
 
     events = receiver.events()
     assert [event["data"] for event in events] == one.results()[0]
-    assert [event["type"] for event in events] == ["game.settled"] * 4 + ["table.closed"]
+    assert [event["type"] for event in events] == ["game.settled"] * 4 + ["table.closed", "game.voided"]
     assert [post.headers["webhook-id"] for post in receiver.posts] == [event["data"]["id"] for event in events]
     assert events[0]["timestamp"][:19] == events[0]["data"]["settled"]["settledAt"][:19]
     assert receiver.events(NEXT_SECRET) == events
