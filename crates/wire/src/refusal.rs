@@ -61,12 +61,6 @@ impl Refusal {
         self
     }
 
-    /// The former name of [`Refusal::with_reason`].
-    #[deprecated = "use `with_reason`"]
-    pub fn because(self, reason: Reason) -> Self {
-        self.with_reason(reason)
-    }
-
     /// Why the request was refused.
     pub fn reason(&self) -> Reason {
         self.0.reason
