@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import stat
 import subprocess
@@ -83,11 +84,15 @@ def test_a_newcomer_plays_a_game_through_a_server_crash(play, start_server):
     assert int(result["scores"][0]["delta"]) == int(delta)
     assert len(result["reveal"]["entropy"][0]) == 32
 
-    console.until(lambda: call(server, "LeaderboardService/GetLeaderboard"), "the score to be counted")
+    # Games that were left in search of the first bid count too.
+    ana = result["scores"][0]["playerId"]
+    console.until(lambda: call(server, "LeaderboardService/GetLeaderboard"), "a score to be counted")
+    console.until(lambda: game_id in str(call(server, "LeaderboardService/ListPlayerGames", playerId=ana)), "this one")
+    total = int(call(server, "LeaderboardService/GetLeaderboard")["entries"][0].get("score", 0))
     console.type(CTRL_L)
     console.expect("Ranked games")
     console.type("\t")
-    console.expect(rf"1 ana +\{delta}" if delta[0] == "+" else f"1 ana +{delta}")
+    console.expect("1 ana +" + re.escape(f"{total:+}"))
     console.type(ESC)
     console.expect("Play again")
     console.type(ENTER)
