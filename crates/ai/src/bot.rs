@@ -1,8 +1,9 @@
-use ddz_game::{Action, View};
+use ddz_game::{Action, Phase, View};
 use ddz_rules::Ruleset;
 
 use crate::expert::Expert;
-use crate::from_view::{table_in_play, to_action};
+use crate::from_view::{table_in_play, to_action, to_move};
+use crate::situation::Situation;
 use crate::{easy, normal};
 
 /// One of the three levels.
@@ -12,7 +13,7 @@ pub enum Bot {
     Easy,
     /// Plans its hand, counts cards and helps its partner.
     Normal,
-    /// A trained net with search.
+    /// A trained net with search. It knows only the classic plays, and with any others it plays as NORMAL.
     Expert(Expert),
 }
 
@@ -22,28 +23,30 @@ impl Bot {
         self.rank(view, seed).first().copied()
     }
 
-    /// Every legal action, best first. The bots know only the classic game: in any other they do as the clock would.
+    /// Every legal action, best first.
     pub fn rank(&self, view: &View, seed: u64) -> Vec<Action> {
         let mut actions = view.legal_actions();
         if actions.len() < 2 {
             return actions;
         }
-        if let Some(table) = table_in_play(view) {
-            let moves = match self {
-                Self::Easy => easy::rank_moves(&table, view.hand()),
-                Self::Normal => normal::rank_moves(&table, view.hand()),
-                Self::Expert(expert) => expert.rank_moves(view, &table, seed),
+        if let Self::Expert(expert) = self
+            && view.progress().rules().ruleset == Ruleset::CLASSIC
+        {
+            return match table_in_play(view) {
+                Some(table) => expert.rank_moves(view, &table, seed).into_iter().map(to_action).collect(),
+                None => expert.rank_before_play(view, seed).into_iter().filter(|it| actions.contains(it)).collect(),
             };
+        }
+        if view.progress().phase() == Phase::Playing {
+            let mut moves: Vec<_> = actions.into_iter().filter_map(to_move).collect();
+            match self {
+                Self::Easy => easy::sort_moves(&Situation::of(view), &mut moves),
+                _ => normal::sort_moves(&Situation::of(view), table_in_play(view).as_ref(), &mut moves),
+            }
             return moves.into_iter().map(to_action).collect();
         }
-        let favourite = match self {
-            _ if view.progress().rules().ruleset != Ruleset::CLASSIC => view.timeout_action(),
-            Self::Easy => easy::before_play(view),
-            Self::Normal => normal::before_play(view),
-            Self::Expert(expert) => {
-                return expert.rank_before_play(view, seed).into_iter().filter(|it| actions.contains(it)).collect();
-            }
-        };
+        // A seat that must call and would rather not is left with its lowest bid first.
+        let favourite = if matches!(self, Self::Easy) { easy::before_play(view) } else { normal::before_play(view) };
         actions.sort_by_key(|&action| action != favourite);
         actions
     }

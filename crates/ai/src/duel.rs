@@ -27,6 +27,8 @@ impl Player for Bot {
 pub enum Format {
     /// As in the DouZero paper: a fixed landlord with the kitty, and 2 × 2^bombs points to the winning side.
     Cardplay,
+    /// The same by other rules: no auction and no springs.
+    CardplayBy(HouseRules),
     /// Whole games by these rules, scored as at a table.
     Table(HouseRules),
 }
@@ -48,7 +50,7 @@ pub struct DeckResult {
     pub points: f64,
 }
 
-/// Plays deck number `deck` twice. Each player has the same seat once, with the other player in both other seats.
+/// Plays deck number `deck` twice. Each player has the same seat once, with the other player in all other seats.
 pub fn play_deck(players: [&dyn Player; 2], format: Format, seed: u64, deck: u64) -> Result<DeckResult, Forfeit> {
     let random = Random::seed_from_u64(seed.rotate_left(32) ^ deck);
     let first = play_game(players, 0, format, random.clone())?;
@@ -60,23 +62,24 @@ pub fn play_deck(players: [&dyn Player; 2], format: Format, seed: u64, deck: u64
 fn play_game(players: [&dyn Player; 2], lone: usize, format: Format, mut random: Random) -> Result<i64, Forfeit> {
     let rules = match format {
         Format::Cardplay => HouseRules::default(),
-        Format::Table(rules) => rules,
+        Format::CardplayBy(rules) | Format::Table(rules) => rules,
     };
+    let is_whole = matches!(format, Format::Table(_));
     // The players' seeds come from a stream of their own, so that both games have the same later deals.
     let mut seeds = Random::seed_from_u64(random.random());
-    let mut deal = || Shuffle::V1.deal(&random.random(), rules);
+    let mut deal = || Shuffle::of(rules).deal(&random.random(), rules);
     let first_deal = deal();
     let lone_seat = first_deal.drawn;
     let mut game = Game::new(rules, first_deal);
     let outcome = loop {
         let event = match game.next_step() {
-            _ if format == Format::Cardplay && game.progress().landlord().is_none() => Event::LandlordChosen(lone_seat),
+            _ if !is_whole && game.progress().landlord().is_none() => Event::LandlordChosen(lone_seat),
             Step::Deal(_) => Event::Dealt(deal()),
             Step::Crown(seat) => Event::LandlordChosen(seat),
             Step::Wait(seat) => {
                 take_turn(&game, seat, players, if seat == lone_seat { lone } else { 1 - lone }, seeds.random())?
             }
-            Step::Settle(outcome) => break Outcome { spring: outcome.spring && format != Format::Cardplay, ..outcome },
+            Step::Settle(outcome) => break Outcome { spring: outcome.spring && is_whole, ..outcome },
         };
         game.apply(event).expect("the game itself asked for or checked this event");
     };

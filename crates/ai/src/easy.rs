@@ -3,18 +3,18 @@
 use std::cmp::Reverse;
 
 use ddz_game::{Action, Phase, View};
-use ddz_rules::{Play, Ranks};
+use ddz_rules::Play;
 
-use crate::plan::bombs_in;
-use crate::position::{Move, Table};
-use crate::strength::high_card_points;
+use crate::position::Move;
+use crate::situation::Situation;
+use crate::strength::seat_points;
 
 /// An opponent with this many cards or fewer is worth a bomb.
 const NEARLY_OUT: usize = 3;
 
 /// Makes the lowest bid when it holds enough high cards, and doubles when it holds very many.
 pub(crate) fn before_play(view: &View) -> Action {
-    let points = high_card_points(view.hand());
+    let points = seat_points(view);
     let auction = view.progress().auction();
     match view.progress().phase() {
         Phase::Doubling => Action::Double(if points >= 12 { 2 } else { 1 }),
@@ -22,14 +22,9 @@ pub(crate) fn before_play(view: &View) -> Action {
     }
 }
 
-/// Every legal move, best first.
-pub(crate) fn rank_moves(table: &Table, hand: Ranks) -> Vec<Move> {
-    let mut moves = Vec::new();
-    table.list_moves(hand, &mut moves);
-    moves.sort_by_cached_key(|&choice| {
-        (priority(table, hand, choice), choice.map(|play| size_order(table, hand, play)))
-    });
-    moves
+/// Puts the best of the legal moves first.
+pub(crate) fn sort_moves(turn: &Situation, moves: &mut [Move]) {
+    moves.sort_by_cached_key(|&choice| (priority(turn, choice), choice.map(|play| size_order(turn, play))));
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -42,25 +37,28 @@ enum Priority {
     BrokenBomb,
 }
 
-fn priority(table: &Table, hand: Ranks, choice: Move) -> Priority {
+fn priority(turn: &Situation, choice: Move) -> Priority {
     let Some(play) = choice else { return Priority::Pass };
-    let rest = hand - play.ranks();
-    if rest.is_empty() {
+    let rest = turn.hand - play.ranks();
+    if turn.wins(play) {
         Priority::GoOut
     } else if play.combination().kind().is_bomb() {
-        let against_opponent = table.trick.is_some_and(|(_, owner)| owner.opposes(table.turn));
-        let needed = Play::classify(rest).is_ok() || against_opponent && table.shortest_opponent() <= NEARLY_OUT;
-        if needed { Priority::NeededBomb } else { Priority::SpareBomb }
-    } else if bombs_in(rest) < bombs_in(hand) {
+        let against_opponent = turn.trick.is_some_and(|(_, owner)| owner.opposes);
+        let in_danger =
+            against_opponent && turn.others.iter().any(|other| other.opposes && other.to_play <= NEARLY_OUT);
+        if in_danger || turn.ruleset.classify(rest).is_ok() { Priority::NeededBomb } else { Priority::SpareBomb }
+    } else if turn.bombs_in(rest) < turn.bombs_in(turn.hand) {
         Priority::BrokenBomb
     } else {
         Priority::Ordinary
     }
 }
 
-/// The lowest body first. A lead takes the whole rank, and as many low cards with it as it can.
-fn size_order(table: &Table, hand: Ranks, play: Play) -> impl Ord + use<> {
-    let rank = play.combination().rank();
-    let splits = table.trick.is_none() && play.ranks().count(rank) < hand.count(rank);
-    (rank, splits, Reverse(play.ranks().len()), play.ranks().bits())
+/// The fewest wild cards first, then the lowest body. A lead takes the whole rank, and as many low cards as it can.
+fn size_order(turn: &Situation, play: Play) -> impl Ord + use<> {
+    let (cards, combination) = (play.ranks(), play.combination());
+    let (rank, wilds) = (combination.rank(), turn.ruleset.wilds().among(cards).len());
+    let splits = turn.trick.is_none() && cards.count(rank) < turn.hand.count(rank);
+    let bomb_cards = if combination.kind().is_bomb() { cards.len().max(4) } else { 0 };
+    (wilds, bomb_cards, rank, splits, Reverse(cards.len()), cards.bits())
 }

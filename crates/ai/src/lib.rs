@@ -28,6 +28,7 @@ mod plan;
 pub mod policy;
 pub mod position;
 mod random;
+mod situation;
 pub mod strength;
 mod sure_win;
 

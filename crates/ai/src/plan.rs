@@ -10,7 +10,7 @@ const RUN_RANKS: Mask = 0x0000_1111_1111_1111;
 const BELOW_QUEEN: Mask = 0x0000_0001_1111_1111;
 /// The fewest ranks in a run of singles, pairs and triples.
 const SHORTEST_RUN: [u8; 3] = [5, 3, 2];
-/// Twenty cards hold no more runs than this.
+/// Twenty cards hold no more runs than this, and a hand of two decks seldom needs more.
 const MOST_RUNS: usize = 4;
 
 #[inline]
@@ -54,6 +54,12 @@ pub(crate) fn bombs_in(cards: Ranks) -> usize {
     size(cards.at_least(4).bits()) + usize::from(cards.contains(Ranks::JOKERS))
 }
 
+/// Whether some cards hold the rocket of two decks.
+#[inline]
+pub(crate) fn four_jokers_in(cards: Ranks) -> bool {
+    cards.contains(Ranks::JOKERS + Ranks::JOKERS)
+}
+
 /// A straight, a pair straight or a plane.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Run {
@@ -65,14 +71,14 @@ pub(crate) struct Run {
 /// The body of a play, unless it is four of a rank or the rocket.
 #[inline(always)]
 pub(crate) fn body(combination: Combination) -> Option<Run> {
-    const WIDTHS: [u8; Kind::CLASSIC.len()] = [1, 2, 3, 3, 3, 1, 2, 3, 3, 3, 0, 0, 0, 0];
+    const WIDTHS: [u8; Kind::ChainedBomb as usize + 1] = [1, 2, 3, 3, 3, 1, 2, 3, 3, 3, 0, 0, 0, 0, 0];
     let width = WIDTHS[combination.kind() as usize];
     (width > 0).then(|| Run { width, start: combination.rank().index() as u8, length: combination.length() })
 }
 
 /// A hand as runs, and the sets of one rank that they leave.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Plan {
+pub(crate) struct Plan<const TWO_DECKS: bool = false> {
     pub hand: Ranks,
     /// The counts outside the runs and the rocket.
     sets: u64,
@@ -83,10 +89,20 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The split with the fewest plays. It keeps bombs whole unless breaking one saves two plays.
+    /// The split of a hand from one deck.
+    #[inline]
     pub fn of(hand: Ranks) -> Self {
-        let sets = if hand.contains(Ranks::JOKERS) { hand - Ranks::JOKERS } else { hand }.bits();
-        let plain = Self { hand, sets, ..Self::default() };
+        Self::split(hand)
+    }
+}
+
+impl<const TWO_DECKS: bool> Plan<TWO_DECKS> {
+    /// The split with the fewest plays. With one deck it breaks a bomb if that saves two plays.
+    pub fn split(hand: Ranks) -> Self {
+        let mut plain = Self { hand, sets: hand.bits(), ..Self::default() };
+        if plain.has_rocket() {
+            plain.sets = hand.without_ranks_of(Ranks::JOKERS).bits();
+        }
         let mut best = (plain.cost(), plain);
         plain.try_runs(1, 0, &mut best);
         best.1
@@ -95,7 +111,9 @@ impl Plan {
     /// Tries each further run, in rising order of width and start so that no split is met twice.
     fn try_runs(&self, first_width: u8, first_start: usize, best: &mut (i32, Self)) {
         for width in first_width..=3 {
-            let usable = at_least(self.sets, width) & RUN_RANKS;
+            // Two decks form too many runs to try those that break a bomb as well.
+            let kept = if TWO_DECKS { self.bomb_ranks() } else { 0 };
+            let usable = at_least(self.sets, width) & RUN_RANKS & !kept;
             let shortest = SHORTEST_RUN[usize::from(width) - 1];
             let mut starts =
                 run_starts(usable, shortest) & from_rank(if width == first_width { first_start } else { 0 });
@@ -125,7 +143,8 @@ impl Plan {
     #[inline]
     fn cost(&self) -> i32 {
         let singles = self.sets_of(1);
-        (16 * self.plays() + 2 * size(singles & BELOW_QUEEN) + size(singles)) as i32 - 36 * size(self.sets_of(4)) as i32
+        (16 * self.plays() + 2 * size(singles & BELOW_QUEEN) + size(singles)) as i32
+            - 36 * size(self.bomb_ranks()) as i32
     }
 
     /// The ranks of which exactly `width` cards lie outside the runs.
@@ -147,13 +166,18 @@ impl Plan {
 
     #[inline]
     pub fn has_rocket(&self) -> bool {
-        self.hand.contains(Ranks::JOKERS)
+        if TWO_DECKS { four_jokers_in(self.hand) } else { self.hand.contains(Ranks::JOKERS) }
+    }
+
+    #[inline]
+    fn bomb_ranks(&self) -> Mask {
+        at_least(self.sets, 4)
     }
 
     /// Bombs, the rocket included.
     #[inline]
     pub fn bombs(&self) -> usize {
-        size(self.sets_of(4)) + usize::from(self.has_rocket())
+        size(self.bomb_ranks()) + usize::from(self.has_rocket())
     }
 
     #[inline]
@@ -161,10 +185,12 @@ impl Plan {
         size(self.sets_of(3)) + usize::from(self.plane_triples)
     }
 
-    /// Plays needed to go out, if every triple carries a single or a pair.
+    /// Plays needed to go out, if every triple carries a kicker.
     #[inline]
     pub fn plays(&self) -> usize {
-        let loose = size(self.sets_of(1) | self.sets_of(2)).saturating_sub(self.kicker_slots());
+        let (singles, pairs) = (self.sets_of(1), self.sets_of(2));
+        let (kickers, alone) = if TWO_DECKS { (pairs, size(singles)) } else { (singles | pairs, 0) };
+        let loose = alone + size(kickers).saturating_sub(self.kicker_slots());
         usize::from(self.run_count) + size(self.sets_of(3)) + self.bombs() + loose
     }
 
@@ -172,8 +198,9 @@ impl Plan {
     #[inline]
     pub fn loose(&self) -> (Mask, Mask) {
         let (singles, pairs) = (self.sets_of(1), self.sets_of(2));
-        let left = (0..self.kicker_slots()).fold(singles | pairs, |left, _| left & left.wrapping_sub(1));
-        (singles & left, pairs & left)
+        let kickers = if TWO_DECKS { pairs } else { singles | pairs };
+        let left = (0..self.kicker_slots()).fold(kickers, |left, _| left & left.wrapping_sub(1));
+        (if TWO_DECKS { singles } else { singles & left }, pairs & left)
     }
 }
 
@@ -219,7 +246,7 @@ impl Threat {
 
     /// How many plays of `plan` it can beat without a bomb.
     #[inline]
-    pub fn losers(&self, plan: &Plan) -> usize {
+    pub fn losers<const TWO_DECKS: bool>(&self, plan: &Plan<TWO_DECKS>) -> usize {
         let (singles, pairs) = plan.loose();
         let sets = self.beatable(singles, 1) | self.beatable(pairs, 2) | self.beatable(plan.sets_of(3), 3);
         size(sets) + plan.runs().iter().filter(|&&run| self.answers(run) > 0).count()

@@ -120,7 +120,27 @@ mod tests {
     use ddz_rules::{Seat, plays};
 
     use super::*;
-    use crate::position::{Opening, Position, Role};
+    use crate::position::{Move, Opening, Position, Role};
+    use crate::situation::{Other, Situation};
+    use crate::{easy, normal};
+
+    /// The move that `sort` puts first.
+    fn best(position: &Position, sort: impl Fn(&Situation, &mut [Move])) -> Move {
+        let (table, hand, mut moves) = (position.table, position.mover(), Vec::new());
+        let other = |role: Role| Other { opposes: role.opposes(table.turn), to_play: table.cards_left(role) };
+        let turn = Situation {
+            ruleset: ddz_rules::Ruleset::CLASSIC,
+            hand,
+            trick: table.trick.map(|(combination, owner)| (combination, other(owner))),
+            others: vec![other(table.turn.next()), other(table.turn.previous())],
+            opponent_to_come: table.turn.next() == Role::Landlord,
+            threat: table.threat(hand),
+            handicap: 0,
+        };
+        table.list_moves(hand, &mut moves);
+        sort(&turn, &mut moves);
+        moves[0]
+    }
 
     #[test]
     fn no_opponent_can_stop_a_sure_win() {
@@ -141,7 +161,7 @@ mod tests {
                     hand -= win.first.ranks();
                     assert_eq!(sure_win(&after, hand).map(|rest| rest.plays), Some(win.plays - 1));
                 }
-                position.apply(crate::easy::rank_moves(&table, position.mover())[0]);
+                position.apply(best(&position, easy::sort_moves));
             }
         }
         assert!(long_proofs > 50);
@@ -161,13 +181,13 @@ mod tests {
                 on_turn.then(|| sure_win_with_bomb_in_reserve(&position.table, position.mover())).flatten()
             };
             while position.outcome().is_none() && promise(&position).is_none() {
-                position.apply(crate::easy::rank_moves(&position.table, position.mover())[0]);
+                position.apply(best(&position, easy::sort_moves));
             }
             let Some(win) = promise(&position).filter(|_| position.outcome().is_none()) else { continue };
             let (start, mut bombs) = (position, 0);
             while position.outcome().is_none() {
                 let choice = if position.table.turn == Role::Landlord {
-                    let choice = crate::normal::rank_moves(&position.table, position.mover())[0];
+                    let choice = best(&position, |turn, moves| normal::sort_moves(turn, Some(&position.table), moves));
                     bombs += u8::from(choice.is_some_and(|play| play.combination().kind().is_bomb()));
                     choice
                 } else {

@@ -9,13 +9,13 @@ use rand::{RngExt, SeedableRng};
 
 use crate::expert;
 
-fn duel(first: &dyn Player, second: &dyn Player, format: Format, decks: u64) -> Standing {
+pub fn duel(first: &dyn Player, second: &dyn Player, format: Format, decks: u64) -> Standing {
     let results: Vec<_> = (0..decks).map(|deck| play_deck([first, second], format, 1, deck).unwrap()).collect();
     Standing::of(&results)
 }
 
 /// A player from a function.
-struct Scripted<F>(F);
+pub struct Scripted<F>(pub F);
 
 impl<F: Fn(&View, u64) -> Action> Player for Scripted<F> {
     fn act(&self, view: &View, seed: u64) -> Result<Action, String> {

@@ -4,6 +4,7 @@ mod games;
 mod nets;
 mod positions;
 mod secrecy;
+mod variants;
 
 use ddz_ai::{Bot, Expert, Search};
 
