@@ -163,6 +163,49 @@ async fn in_the_arena_a_service_and_a_weights_file_play_as_the_level_itself() {
 }
 
 #[tokio::test]
+async fn in_every_variant_a_service_plays_as_the_level_itself() {
+    let node = bot_node(&[]).await;
+    let service = format!("{},level=normal", node.url());
+    for game in [
+        "--variant wild --auction random --doubling",
+        "--variant two-wild --auction --must-call",
+        "--variant two-player --auction rob --chains --loose-kickers --no-shuffle",
+        "--variant four-player",
+    ] {
+        let args: Vec<_> = [&service, "normal", "--decks", "3"].into_iter().chain(game.split(' ')).collect();
+        let output = arena(&args).await;
+        assert!(String::from_utf8_lossy(&output.stdout).contains("WP 0.500 ± 0.000, ADP +0.000"), "{game}: {output:?}");
+    }
+}
+
+#[tokio::test]
+async fn the_arena_refuses_a_game_that_cannot_be_played() {
+    for (args, words) in [
+        ("easy easy --variant wild --chains", "--chains goes only with"),
+        ("easy easy --variant four-player --loose-kickers", "--loose-kickers goes only with"),
+        ("easy easy --variant two-player --auction random", "three seats"),
+        ("easy easy --auction random --must-call", "--must-call needs"),
+        ("expert easy --variant wild", "only the classic plays"),
+    ] {
+        let output = arena(&args.split(' ').collect::<Vec<_>>()).await;
+        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(words), "{output:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_review_takes_any_game_of_classic_plays_and_refuses_a_variant() {
+    let node = bot_node(&[]).await;
+    let review = async |options| {
+        let game = v1::GameRecord { version: 2, options: Some(options), ..finished_game(Bidding::Points) };
+        BotServiceClient::new(node.channel()).review_game(v1::ReviewGameRequest { game: Some(game) }).await
+    };
+    let classic = finished_game(Bidding::Points).options.unwrap();
+    assert!(!review(v1::Options { no_shuffle: Some(true), ..classic }).await.unwrap().into_inner().moves.is_empty());
+    let status = review(v1::Options { variant: Some(v1::Variant::Wild.into()), ..classic }).await.unwrap_err();
+    assert!(status.code() == Code::InvalidArgument && status.message().contains("only the classic game"), "{status}");
+}
+
+#[tokio::test]
 async fn the_arena_names_a_player_that_cannot_play() {
     let node = bot_node(&["--close-bots"]).await;
     let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml");

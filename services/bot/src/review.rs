@@ -6,7 +6,7 @@ use ddz_proto::v1;
 use ddz_rules::{BySeat, Cards, Ruleset, Seat};
 use ddz_wire::{Reason, Refusal, decode, encode};
 
-const RECORD_VERSION: i32 = 1;
+const NEWEST_RECORD: i32 = 2;
 /// At most this many moves of a game are marked.
 const MOST_MARKED: usize = 3;
 /// A smaller cost, in bases, may be only the noise of the estimate.
@@ -39,8 +39,12 @@ pub(crate) fn turns(record: Option<v1::GameRecord>) -> Result<Vec<Turn>, Refusal
         .deals
         .last()
         .ok_or_else(|| Refusal::bad_field("game", "give a game as GetGame returns it", "请给出 GetGame 返回的牌局"))?;
-    decode::within("game.version", record.version, RECORD_VERSION..=RECORD_VERSION)?;
+    decode::within("game.version", record.version, 1..=NEWEST_RECORD)?;
     let rules = decode::house_rules(&record.options.unwrap_or_default())?;
+    if rules.ruleset != Ruleset::CLASSIC {
+        let english = "EXPERT reviews only the classic game, without chains or loose kickers";
+        return Err(Refusal::bad_field("game.options", english, "EXPERT 只能复盘经典玩法，且不能开启连炸或带牌不限"));
+    }
     let field = format!("game.deals[{}]", record.deals.len() - 1);
     let mut game = Game::checked(rules, deal(last, &field)?).map_err(|_| bad_hands(&field))?;
 

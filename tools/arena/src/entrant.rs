@@ -22,8 +22,8 @@ pub(crate) struct Entrant {
 }
 
 impl Entrant {
-    /// Reads `NAME[,SETTING=VALUE]…`.
-    pub fn parse(text: &str) -> Result<Self> {
+    /// Reads `NAME[,SETTING=VALUE]…`. Without `classic_plays` it refuses an EXPERT, whose result would be NORMAL's.
+    pub fn parse(text: &str, classic_plays: bool) -> Result<Self> {
         let mut parts = text.split(',');
         let name = parts.next().unwrap_or_default();
         let (mut search, mut bidder, mut asked_level) = (Search::default(), None, None);
@@ -44,6 +44,11 @@ impl Entrant {
         let is_address = name.contains(':') && !Path::new(name).exists();
         ensure!(is_address || asked_level.is_none(), "level= is only for the address of a service");
         ensure!(!is_address || search.guesser && search.endings, "a service takes only level=, budget= and bidding=");
+        let is_expert = !is_address && !matches!(level(name), Ok(BotLevel::Easy | BotLevel::Normal));
+        ensure!(
+            classic_plays || !is_expert && bidder != Some(BotLevel::Expert),
+            "expert and weights files know only the classic plays; choose easy, normal or a service"
+        );
         let player: Box<dyn Player + Sync> = match level(name) {
             Ok(level) => Box::new(bot(level, search)),
             Err(_) if is_address => {

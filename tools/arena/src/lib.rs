@@ -1,6 +1,7 @@
 //! `ddz arena`: a duel between two bots on duplicate decks.
 
 mod entrant;
+mod game;
 mod remote;
 
 use std::io::{self, IsTerminal, Write};
@@ -8,12 +9,12 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result};
-use ddz_ai::duel::{DeckResult, Format, Standing, play_deck};
-use ddz_game::{Bidding, HouseRules};
+use ddz_ai::duel::{DeckResult, Standing, play_deck};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use crate::entrant::Entrant;
+use crate::game::GameArgs;
 
 const PLAYERS: &str = "\
 A player is easy, normal, expert, a weights file, or the address of a BotService (HOST:PORT or a URL).
@@ -27,6 +28,7 @@ Settings follow it, after commas:
 Examples:
   ddz arena expert normal
   ddz arena expert expert,bidding=normal --auction
+  ddz arena normal easy --variant two-player --auction rob
   ddz arena 127.0.0.1:50051,level=easy run/001000192.ddzw,budget=0";
 
 /// The arguments of `ddz arena`.
@@ -42,12 +44,8 @@ pub struct Args {
     /// Decks to play, each twice with the sides swapped
     #[arg(long, default_value = "1000", value_name = "N")]
     decks: NonZeroU32,
-    /// Play whole games, scored as at a table [default: a fixed landlord and 2 × 2^bombs points]
-    #[arg(long, num_args = 0..=1, default_missing_value = "points", value_name = "BIDDING")]
-    auction: Option<Auction>,
-    /// Let the seats double before play
-    #[arg(long, requires = "auction")]
-    doubling: bool,
+    #[command(flatten)]
+    game: GameArgs,
     /// The same seed gives the same decks
     #[arg(long, default_value_t = 1, value_name = "N")]
     seed: u64,
@@ -56,37 +54,17 @@ pub struct Args {
     threads: Option<NonZeroUsize>,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Auction {
-    /// Bid 1 to 3
-    Points,
-    /// Call and rob
-    Rob,
-    /// A random landlord, and 18 cards each
-    Random,
-}
-
-impl Args {
-    fn format(&self) -> Format {
-        let bidding = match self.auction {
-            None => return Format::Cardplay,
-            Some(Auction::Points) => Bidding::Points,
-            Some(Auction::Rob) => Bidding::Rob,
-            Some(Auction::Random) => Bidding::Random,
-        };
-        Format::Table(HouseRules { bidding, doubling: self.doubling, ..HouseRules::default() })
-    }
-}
-
 /// Plays the duel, with progress on standard error and the result on standard output. It blocks.
 pub fn run(args: &Args) -> Result<()> {
-    let enter = |text: &str| Entrant::parse(text).with_context(|| format!("player {text:?}"));
+    let format = args.game.format()?;
+    let enter =
+        |text: &str| Entrant::parse(text, args.game.has_classic_plays()).with_context(|| format!("player {text:?}"));
     let (first, second) = (enter(&args.first)?, enter(&args.second)?);
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, NonZeroUsize::get)).build()?;
     let scoreboard = Scoreboard::new(args.decks.get().into())?;
     let played = threads.install(|| {
         (0..args.decks.get()).into_par_iter().try_for_each(|deck| {
-            play_deck([&first, &second], args.format(), args.seed, deck.into()).map(|result| scoreboard.add(result))
+            play_deck([&first, &second], format, args.seed, deck.into()).map(|result| scoreboard.add(result))
         })
     });
     let standing = scoreboard.finish();

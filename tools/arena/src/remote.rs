@@ -7,7 +7,6 @@ use ddz_ai::Search;
 use ddz_ai::duel::Player;
 use ddz_game::{Action, View};
 use ddz_proto::v1::{self, bot_service_client::BotServiceClient};
-use ddz_rules::Seat;
 use ddz_wire::{decode, encode};
 use tokio::runtime::{Builder, Runtime};
 use tonic::transport::{Channel, Endpoint};
@@ -49,7 +48,7 @@ impl Player for Remote {
 
 fn seat_view(view: &View) -> v1::SeatView {
     let progress = view.progress();
-    let unseen = view.unseen();
+    let (unseen, stands_for) = (view.unseen(), progress.to_beat().and_then(|(_, play)| play.stands_for()));
     v1::SeatView {
         seat: encode::seat(view.seat()),
         phase: encode::phase(progress.phase()).into(),
@@ -58,11 +57,16 @@ fn seat_view(view: &View) -> v1::SeatView {
         kitty: view.kitty().to_string(),
         moves: encode::moves(view.moves()),
         options: Some(encode::house_rules(progress.rules())),
-        cards_left: Seat::ALL.map(|seat| progress.cards_left(seat) as i32).into(),
+        cards_left: progress.rules().seats().iter().map(|seat| progress.cards_left(seat) as i32).collect(),
         to_beat: progress.to_beat().map(|(_, play)| play.to_string()).unwrap_or_default(),
         unseen: ddz_rules::Rank::all().map(|rank| (rank.to_string(), unseen.count(rank).into())).collect(),
         base: progress.base() as i64,
         multiplier: progress.multiplier(),
-        ..Default::default()
+        turn: 0,
+        wilds: progress.rules().ruleset.wilds().to_string(),
+        to_beat_stands_for: stands_for.map(String::from).unwrap_or_default(),
+        open_hands: view.open_hands().iter().map(encode::open_hand).collect(),
+        handicap: progress.handicap().into(),
+        must_call: progress.must_call(view.hand()),
     }
 }
