@@ -1,14 +1,12 @@
 //! A record played again by the rules, move by move.
 
-use anyhow::{Context, bail, ensure};
-use ddz_game::{Deal, Event, Game, HouseRules, Move, Step};
+use anyhow::{Context, anyhow, bail, ensure};
+use ddz_game::{Action, Deal, Event, Game, HouseRules, Move, Opening, RULES_VERSION, Step};
 use ddz_proto::v1::{self, r#move::Actor};
-use ddz_rules::{BySeat, Cards, Outcome, Played, Seat, Selection};
+use ddz_rules::{BySeat, Cards, Outcome, Played, Ruleset, Seat, Selection};
 use ddz_wire::decode;
 
 use crate::language::{say, worded};
-
-const RECORD_VERSION: i32 = 1;
 
 /// A whole game in which every move was legal. Whether its deals came from its seeds is another question.
 #[derive(Debug)]
@@ -34,27 +32,34 @@ impl Replay {
     pub fn of(record: &v1::GameRecord) -> anyhow::Result<Self> {
         let version = record.version;
         ensure!(
-            version == RECORD_VERSION,
+            (1..=RULES_VERSION.into()).contains(&version),
             say!(
-                "the record has version {version}, and this ddz reads {RECORD_VERSION}",
-                "记录的版本是 {version}，这个 ddz 只能读版本 {RECORD_VERSION}"
+                "the record has version {version}, and this ddz reads up to {RULES_VERSION}",
+                "记录的版本是 {version}，这个 ddz 最高只能读版本 {RULES_VERSION}"
             )
         );
         let rules = decode::house_rules(
             &record.options.with_context(|| say!("the record has no options", "记录里没有房间规则"))?,
         )
         .context("options")?;
-        // Where the rules draw a landlord, only the result says who it was.
-        let drawn = decode::seat(
-            "landlord",
-            record.result.as_ref().with_context(|| say!("the record has no result", "记录里没有结算"))?.landlord,
-        )?;
+        let needed = i32::from(rules.rules_version());
+        ensure!(
+            version == needed,
+            say!(
+                "the record has version {version}, and its options make it {needed}",
+                "记录的版本是 {version}，而按房间规则应为 {needed}"
+            )
+        );
+        // Only the result says whom the rules drew as landlord, and who got ready with an open hand.
+        let result = record.result.as_ref().with_context(|| say!("the record has no result", "记录里没有结算"))?;
+        let drawn = decode::seat_at(rules.seats(), "landlord", result.landlord)?;
+        let open_seats = open_from_the_start(rules, result)?;
 
         let (mut deals, mut frames) = (Vec::new(), Vec::new());
         for (recorded, number) in record.deals.iter().zip(1..) {
-            let played = deal(recorded, drawn).and_then(|deal| {
+            let played = deal(rules, recorded, drawn).and_then(|deal| {
                 deals.push(deal);
-                play(&mut frames, rules, deal, &recorded.moves)
+                play(&mut frames, rules, deal, &open_seats, &recorded.moves)
             });
             played.with_context(|| say!("deal {number}", "第 {number} 次发牌"))?;
         }
@@ -64,12 +69,9 @@ impl Replay {
         }
     }
 
-    /// What each seat was left with.
-    pub fn last_hands(&self) -> BySeat<Cards> {
-        self.frames
-            .last()
-            .map(|frame| BySeat::from_fn(self.rules.seats(), |seat| frame.game.hand(seat)))
-            .unwrap_or_default()
+    /// The game after its last play.
+    pub fn end(&self) -> &Game {
+        &self.frames.last().expect("a replay ends with a play").game
     }
 
     pub fn moves(&self) -> impl Iterator<Item = Move<Played>> {
@@ -78,33 +80,53 @@ impl Replay {
 }
 
 /// Cards that are each named with their suit.
-pub fn exact_cards(field: &str, text: &str) -> anyhow::Result<Cards> {
-    exact(decode::cards(field, text).map_err(worded)?).with_context(|| field.to_owned())
+fn exact_cards(ruleset: Ruleset, field: &str, text: &str) -> anyhow::Result<Cards> {
+    exact(decode::cards_of(ruleset, field, text).map_err(worded)?).with_context(|| field.to_owned())
 }
 
 fn exact(cards: Selection) -> anyhow::Result<Cards> {
     cards.exact().with_context(|| say!("every card needs its suit", "每张牌都要写出花色"))
 }
 
-pub fn hands(texts: &[String]) -> anyhow::Result<BySeat<Cards>> {
-    let count = texts.len();
-    let [one, two, three] = texts else {
-        bail!(say!("there must be three hands, not {count}", "应有三手牌，而不是 {count} 手"))
-    };
-    Ok(BySeat([exact_cards("hand 1", one)?, exact_cards("hand 2", two)?, exact_cards("hand 3", three)?]))
+/// A hand for each seat.
+pub fn hands(ruleset: Ruleset, texts: &[String]) -> anyhow::Result<BySeat<Cards>> {
+    let (seats, count) = (ruleset.seats().count(), texts.len());
+    ensure!(count == seats, say!("there must be {seats} hands, not {count}", "应有 {seats} 手牌，而不是 {count} 手"));
+    BySeat::from_fn(ruleset.seats(), |seat| seat)
+        .try_map(|seat| exact_cards(ruleset, &format!("hand {seat}"), &texts[seat.index()]))
 }
 
-fn deal(recorded: &v1::DealRecord, drawn: Seat) -> anyhow::Result<Deal> {
-    let deal = Deal::classic(hands(&recorded.hands)?, decode::seat("first_seat", recorded.first_seat)?, drawn);
+fn deal(rules: HouseRules, recorded: &v1::DealRecord, drawn: Seat) -> anyhow::Result<Deal> {
+    let ruleset = rules.ruleset;
+    Ok(Deal {
+        hands: hands(ruleset, &recorded.hands)?,
+        kitty: exact_cards(ruleset, "kitty", &recorded.kitty)?,
+        first: decode::seat_at(rules.seats(), "first_seat", recorded.first_seat).map_err(worded)?,
+        drawn,
+        wilds: decode::with_all_wilds(ruleset, "wilds", &recorded.wilds).map_err(worded)?.wilds(),
+    })
+}
+
+fn open_from_the_start(rules: HouseRules, result: &v1::Settled) -> anyhow::Result<Vec<Seat>> {
+    let factor = i32::from(Opening::BeforeDeal.factor());
+    let scores = rules.seats().iter().zip(&result.scores);
+    let seats: Vec<_> = scores.filter(|(_, score)| score.open_factor == factor).map(|(seat, _)| seat).collect();
     ensure!(
-        exact_cards("kitty", &recorded.kitty)? == deal.kitty(),
-        say!("the hands and the kitty do not make up one deck", "手牌和底牌凑不成一副牌")
+        rules.open_hands || seats.is_empty(),
+        say!("a hand is open, and the rules have no open hands", "有人明牌，而房间规则不允许明牌")
     );
-    Ok(deal)
+    Ok(seats)
 }
 
-fn play(frames: &mut Vec<Frame>, rules: HouseRules, deal: Deal, moves: &[v1::Move]) -> anyhow::Result<()> {
-    let mut game = Game::checked(rules, deal)?;
+fn play(
+    frames: &mut Vec<Frame>,
+    rules: HouseRules,
+    deal: Deal,
+    open_seats: &[Seat],
+    moves: &[v1::Move],
+) -> anyhow::Result<()> {
+    let mut game = Game::checked(rules, deal)
+        .map_err(|_| anyhow!(say!("the hands and the kitty do not fit the deck", "手牌和底牌与这副牌不符")))?;
     if let Some(last) = frames.last() {
         ensure!(
             matches!(last.game.next_step(), Step::Deal(_)),
@@ -115,31 +137,43 @@ fn play(frames: &mut Vec<Frame>, rules: HouseRules, deal: Deal, moves: &[v1::Mov
     }
     frames.push(Frame { event: Event::Dealt(deal), game: game.clone(), index: None, by: Actor::Unspecified });
 
+    let mut advance = |game: &mut Game, event, index, by| {
+        game.apply(event).map(|()| frames.push(Frame { event, game: game.clone(), index, by }))
+    };
+    for &seat in open_seats {
+        advance(&mut game, Event::Opened(seat, Opening::BeforeDeal), None, Actor::Unspecified)?;
+    }
     let mut moves = moves.iter().enumerate();
     loop {
-        let (event, index, by) = if let Step::Crown(seat) = game.next_step() {
-            (Event::LandlordChosen(seat), None, Actor::Unspecified)
-        } else if let Some((index, made)) = moves.next() {
-            let number = index + 1;
-            (
-                Event::Acted(judge(&game, made).with_context(|| say!("move {number}", "第 {number} 步"))?),
-                Some(index),
-                made.by(),
-            )
-        } else {
-            return Ok(());
-        };
-        game.apply(event)?;
-        frames.push(Frame { event, game: game.clone(), index, by });
+        if let Step::Crown(seat) = game.next_step() {
+            advance(&mut game, Event::LandlordChosen(seat), None, Actor::Unspecified)?;
+        }
+        let Some((index, made)) = moves.next() else { return Ok(()) };
+        let number = index + 1;
+        let (opening, judged) = judge(&game, made).with_context(|| say!("move {number}", "第 {number} 步"))?;
+        if let Some(opening) = opening {
+            advance(&mut game, opening, None, Actor::Unspecified)?;
+        }
+        advance(&mut game, Event::Acted(judged), Some(index), made.by())?;
     }
 }
 
-fn judge(game: &Game, made: &v1::Move) -> anyhow::Result<Move<Played>> {
-    let seat = decode::seat("seat", made.seat).map_err(worded)?;
-    let action = decode::action(made.action.as_ref(), game.progress().rules().ruleset).map_err(worded)?;
+/// The move, after the opening of the hand if that came with it.
+fn judge(game: &Game, made: &v1::Move) -> anyhow::Result<(Option<Event>, Move<Played>)> {
+    let rules = game.progress().rules();
+    let seat = decode::seat_at(rules.seats(), "seat", made.seat).map_err(worded)?;
+    let action = decode::action(made.action.as_ref(), rules.ruleset).map_err(worded)?;
     action.try_map(exact)?;
     ensure!(game.progress().may_act(seat), say!("it was not seat {seat}'s turn", "当时没有轮到 {seat} 号位"));
-    game.check(seat, action)
-        .map_err(worded)
-        .with_context(|| say!("seat {seat} broke the rules", "{seat} 号位违反了规则"))
+    let broke_the_rules = || say!("seat {seat} broke the rules", "{seat} 号位违反了规则");
+    let judged = game.check(seat, action).map_err(worded).with_context(broke_the_rules)?;
+    if let (Action::Play(named), Action::Play(played)) = (action, judged.action) {
+        ensure!(
+            named.stands_for().is_some() || played.play().stands_for().is_none(),
+            say!("a play with a wild card needs stands_for", "带癞子的出牌必须写出 stands_for")
+        );
+    }
+    let opens = made.action.as_ref().is_some_and(|action| action.open);
+    let opening = opens.then(|| game.check_opening(seat)).transpose().map_err(worded).with_context(broke_the_rules)?;
+    Ok((opening.flatten(), judged))
 }

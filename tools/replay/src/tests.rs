@@ -19,6 +19,13 @@ use crate::{record, viewer};
 const ROBBED: &str = include_str!("../records/robbed.json");
 /// An 18-card deal, as grpcurl printed it.
 const DRAWN: &str = include_str!("../records/drawn.json");
+/// No shuffle, with readings, and a hand opened with the first lead.
+const TWO_WILD: &str = include_str!("../records/two-wild.json");
+/// With a handicap.
+const TWO_PLAYER: &str = include_str!("../records/two-player.json");
+/// With a hand that was open before the deal.
+const FOUR_PLAYER: &str = include_str!("../records/four-player.json");
+const ALL: [&str; 5] = [ROBBED, DRAWN, TWO_WILD, TWO_PLAYER, FOUR_PLAYER];
 
 fn read(json: &str) -> v1::GameRecord {
     record::from_json(json.as_bytes()).unwrap()
@@ -59,8 +66,8 @@ fn tamperings(json: &Value, pointer: String, all: &mut Vec<(String, Value)>) {
 
 #[test]
 fn every_tampered_field_fails_verification() {
-    let unbound = ["/gameId", "/name", "/settledAt", "/turnSeconds", "/botLevel", "/botDelayMs", "/allPass"];
-    for original in [ROBBED, DRAWN] {
+    let unbound = ["/gameId", "/name", "/settledAt", "/turnSeconds", "/botLevel", "/botDelayMs", "/allPass", "/by"];
+    for original in ALL {
         let original: Value = serde_json::from_str(&record::to_json(&read(original)).unwrap()).unwrap();
         assert!(verifies(&original));
         let mut all = Vec::new();
@@ -101,6 +108,29 @@ fn a_legal_game_that_the_seeds_did_not_deal_fails_verification() {
 }
 
 #[test]
+fn a_variant_is_told_with_its_wilds_readings_handicap_and_open_hands() {
+    let cases = [
+        (TWO_WILD, &["two wild ranks", "Deal 1; wild: ", " as ", "shows the hand, x2", "open hand x2"][..]),
+        (TWO_PLAYER, &["two players", "; handicap "]),
+        (FOUR_PLAYER, &["four players", "shows the hand, x5", "open hand x5"]),
+    ];
+    for (json, phrases) in cases {
+        let transcript = transcript(&read(json));
+        let printed = transcript.to_string();
+        assert!(phrases.iter().all(|phrase| printed.contains(phrase)), "{printed}");
+
+        let crowned = transcript.steps.iter().position(|step| step.text.contains("is landlord")).unwrap();
+        let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+        terminal.draw(|frame| viewer::draw(frame, &transcript, crowned, &mut ListState::default())).unwrap();
+        let screen = terminal.backend().to_string();
+        let game = &transcript.steps[crowned].frame.game;
+        for (seat, row) in transcript.names.seats().iter().zip(screen.lines().skip(3).step_by(2)) {
+            assert_eq!(row.matches(['♠', '♥', '♦', '♣', 'B', 'R']).count(), game.hand(seat).len(), "{screen}");
+        }
+    }
+}
+
+#[test]
 fn what_a_player_saw_must_be_in_the_record() {
     let record = read(ROBBED);
     let reveal = record.result.clone().unwrap().reveal.unwrap();
@@ -129,7 +159,7 @@ fn a_field_from_a_later_release_is_passed_over() {
 
 #[test]
 fn a_game_is_told_in_chinese_with_no_english_left() {
-    for mut record in [read(ROBBED), read(DRAWN)] {
+    for mut record in ALL.map(read) {
         let result = record.result.as_mut().unwrap();
         result.game_id.clear();
         result.scores.iter_mut().for_each(|score| score.player.as_mut().unwrap().name = "小明".into());

@@ -5,7 +5,7 @@ use std::fmt;
 use ddz_client::harmless;
 use ddz_game::{Action, Bidding, Event, HouseRules, Move};
 use ddz_proto::v1::{self, r#move::Actor};
-use ddz_rules::{BySeat, Cards, Outcome, Seat, Seats};
+use ddz_rules::{BySeat, Cards, Outcome, Played, Seat, Variant};
 use ddz_wire::decode;
 use unicode_width::UnicodeWidthStr;
 
@@ -42,7 +42,7 @@ pub struct Advice {
 impl Transcript {
     pub fn new(record: &v1::GameRecord, replay: Replay) -> Self {
         let result = record.result.clone().unwrap_or_default();
-        let names = BySeat::from_fn(Seats::Three, |seat| {
+        let names = BySeat::from_fn(replay.rules.seats(), |seat| {
             let name =
                 result.scores.get(seat.index()).and_then(|score| score.player.as_ref()).map(|player| &*player.name);
             format!("{seat} {}", harmless(name.unwrap_or_default()).chars().take(LONGEST_NAME).collect::<String>())
@@ -52,7 +52,7 @@ impl Transcript {
 
         let (rules, id) = (rules(replay.rules, result.ranked), harmless(&result.game_id));
         let title = say!("Game with {rules} ({id})", "对局：{rules}（{id}）");
-        let mut ending = ending(&replay.outcome, &names);
+        let mut ending = ending(&replay, &names);
         if let Some(result) = record.result.as_ref().filter(|result| !result.limited_seats.is_empty()) {
             let paid = result.scores.iter().map(|seat| format!("{:+}", seat.delta)).collect::<Vec<_>>().join(" ");
             ending.push(say!(
@@ -61,7 +61,11 @@ impl Transcript {
             ));
         }
         let is_bot = |seat: Seat| result.scores.get(seat.index()).is_some_and(|score| score.player_id.is_empty());
-        let step = |frame| Step { text: describe(&frame, &names) + &stand_in(&frame, is_bot), frame, advice: None };
+        let step = |frame| Step {
+            text: describe(&frame, &names) + &terms(&frame) + &stand_in(&frame, is_bot),
+            frame,
+            advice: None,
+        };
         Self { title, steps: replay.frames.into_iter().map(step).collect(), names, ending }
     }
 
@@ -77,7 +81,7 @@ impl Transcript {
             // From the end, since the review is of the last deal.
             let step = self.steps.iter_mut().rfind(|step| step.frame.index == Some(opinion.index as usize));
             if let Some(step) = step {
-                step.advice = advice(step.frame.event, opinion);
+                step.advice = advice(&step.frame, opinion);
                 differences += usize::from(step.advice.is_some());
             }
         }
@@ -128,8 +132,21 @@ fn rules(rules: HouseRules, ranked: bool) -> String {
         Bidding::Random => say!("a random landlord", "随机地主"),
     };
     let stake = rules.stake;
+    let variant = match rules.ruleset.variant() {
+        Variant::Classic => None,
+        Variant::Wild => Some(say!("a wild rank", "癞子")),
+        Variant::TwoWild => Some(say!("two wild ranks", "天地癞子")),
+        Variant::TwoPlayer => Some(say!("two players", "二人")),
+        Variant::FourPlayer => Some(say!("four players", "四人两副")),
+    };
     let parts = [
+        variant,
         Some(bidding),
+        rules.no_shuffle.then(|| say!("no shuffle", "不洗牌")),
+        rules.ruleset.has_chains().then(|| say!("chained bombs", "连炸")),
+        rules.ruleset.has_loose_kickers().then(|| say!("loose kickers", "带牌不限")),
+        rules.open_hands.then(|| say!("open hands", "明牌")),
+        rules.must_call.then(|| say!("must call", "必叫")),
         rules.doubling.then(|| say!("doubling", "可加倍")),
         Some(say!("stake {stake}", "底注 {stake}")),
         rules.cap.map(|cap| say!("cap {cap}", "{cap} 倍封顶")),
@@ -161,11 +178,31 @@ fn describe(frame: &Frame, names: &BySeat<String>) -> String {
                 Action::Rob(true) => say!("robs", "抢地主"),
                 Action::Double(1) => say!("chooses x1", "不加倍"),
                 Action::Double(factor) => say!("chooses x{factor}", "加倍 x{factor}"),
-                Action::Play(cards) => cards.to_string(),
+                Action::Play(played) => with_reading(played),
                 Action::Pass => say!("passes", "不出"),
             };
             format!("{}  {words}", names[seat])
         }
+    }
+}
+
+fn with_reading(played: Played) -> String {
+    match played.play().stands_for() {
+        Some(reading) if reading != played.cards().ranks() => say!("{played} as {reading}", "{played} 当作 {reading}"),
+        _ => played.to_string(),
+    }
+}
+
+/// The wild ranks and the handicap, at the steps that show them.
+fn terms(frame: &Frame) -> String {
+    let (wilds, handicap) = (frame.game.wilds(), frame.game.progress().handicap());
+    match frame.event {
+        Event::Dealt(_) | Event::LandlordChosen(_) if !wilds.is_empty() => {
+            let wilds = wilds.iter().map(|rank| rank.to_string()).collect::<Vec<_>>().join(" ");
+            say!("; wild: {wilds}", "；癞子：{wilds}")
+        }
+        Event::LandlordChosen(_) if handicap > 0 => say!("; handicap {handicap}", "；让 {handicap} 张"),
+        _ => String::new(),
     }
 }
 
@@ -178,9 +215,10 @@ fn stand_in(frame: &Frame, is_bot: impl Fn(Seat) -> bool) -> String {
     }
 }
 
-fn advice(event: Event, opinion: &v1::MoveReview) -> Option<Advice> {
-    let Event::Acted(made) = event else { return None };
-    let best = decode::action(opinion.best.as_ref(), ddz_rules::Ruleset::CLASSIC).ok()?.map(|cards| cards.ranks());
+fn advice(frame: &Frame, opinion: &v1::MoveReview) -> Option<Advice> {
+    let Event::Acted(made) = frame.event else { return None };
+    let best =
+        decode::action(opinion.best.as_ref(), frame.game.progress().rules().ruleset).ok()?.map(|cards| cards.ranks());
     let choice = match best {
         _ if best == made.action.map(|played| played.cards().ranks()) => return None,
         Action::Play(ranks) => ranks.to_string(),
@@ -194,23 +232,34 @@ fn advice(event: Event, opinion: &v1::MoveReview) -> Option<Advice> {
 }
 
 /// The score as the moves give it, whatever the record claims.
-fn ending(outcome: &Outcome, names: &BySeat<String>) -> Vec<String> {
+fn ending(replay: &Replay, names: &BySeat<String>) -> Vec<String> {
+    let (outcome, seats) = (&replay.outcome, replay.rules.seats());
     let Ok(score) = outcome.score() else { return Vec::new() };
     let winners = match (outcome.landlord_won, outcome.spring) {
         (true, false) => say!("The landlord wins", "地主获胜"),
         (true, true) => say!("The landlord wins with a spring", "地主获胜，春天"),
+        (false, false) if seats.count() == 2 => say!("The farmer wins", "农民获胜"),
+        (false, true) if seats.count() == 2 => say!("The farmer wins with an anti-spring", "农民获胜，反春"),
         (false, false) => say!("The farmers win", "农民获胜"),
         (false, true) => say!("The farmers win with an anti-spring", "农民获胜，反春"),
     };
-    let Outcome { base, robs, bombs, .. } = outcome;
+    let (Outcome { base, robs, open_factor, .. }, bombs) = (outcome, replay.end().progress().bombs());
+    let bomb_factor = 2_i64.saturating_pow(outcome.bombs);
+    let bombs = if outcome.bombs == u32::from(bombs) {
+        say!("bombs {bombs}", "炸弹 {bombs} 个")
+    } else {
+        say!("bombs {bombs} (x{bomb_factor})", "炸弹 {bombs} 个（x{bomb_factor}）")
+    };
+    let open =
+        if *open_factor > 1 { say!(", open hand x{open_factor}", "，明牌 x{open_factor}") } else { String::new() };
     let line = |seat: Seat| {
         let role = if seat == outcome.landlord { say!("landlord", "地主") } else { say!("farmer", "农民") };
         format!("       {}  {} {:+5}", names[seat], padded(&role, 8), score.deltas[seat])
     };
     let multiplier = score.multiplier;
     let summary = say!(
-        "{winners}. Base {base}, robs {robs}, bombs {bombs}, multiplier x{multiplier}.",
-        "{winners}。底分 {base}，抢地主 {robs} 次，炸弹 {bombs} 个，倍数 x{multiplier}。"
+        "{winners}. Base {base}, robs {robs}, {bombs}{open}, multiplier x{multiplier}.",
+        "{winners}。底分 {base}，抢地主 {robs} 次，{bombs}{open}，倍数 x{multiplier}。"
     );
-    [summary].into_iter().chain(Seat::ALL.map(line)).collect()
+    [summary].into_iter().chain(seats.iter().map(line)).collect()
 }

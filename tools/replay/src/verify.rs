@@ -2,16 +2,14 @@
 
 use std::fmt::Display;
 
-use anyhow::{Context, anyhow, bail, ensure};
-use ddz_game::{Action, Deal, Event, Game, HouseRules, Seed, Step, commitment, deal_seed};
+use anyhow::{Context, anyhow, ensure};
+use ddz_game::{Action, Deal, Event, Game, HouseRules, Opening, Seed, Shuffle, Step, commitment, deal_seed};
 use ddz_proto::v1;
 use ddz_rules::{BySeat, Seat};
-use ddz_wire::encode;
+use ddz_wire::{decode, encode};
 
 use crate::language::say;
 use crate::replay::{self, Replay};
-
-const SHUFFLE_VERSION: i32 = 1;
 
 /// What a player saw before the game. Without it, a record can only be shown to agree with itself.
 #[derive(Debug, Default, clap::Args)]
@@ -29,7 +27,7 @@ pub fn verify(record: &v1::GameRecord, witness: &Witness) -> anyhow::Result<Stri
     let replay = Replay::of(record)?;
     let result = record.result.as_ref().with_context(|| say!("the record has no result", "记录里没有结算"))?;
     let reveal = result.reveal.as_ref().with_context(|| say!("the record reveals no seeds", "记录里没有公开种子"))?;
-    check_deals(&replay, &seeds(reveal, witness)?)?;
+    check_deals(&replay, &seeds(replay.rules, reveal, witness)?)?;
     check_result(&replay, result).with_context(|| say!("the result", "结算"))?;
 
     let (commitment, count, moves) = (&reveal.commitment, replay.deals.len(), replay.moves().count());
@@ -57,13 +55,13 @@ pub fn verify(record: &v1::GameRecord, witness: &Witness) -> anyhow::Result<Stri
 }
 
 /// The seed of each deal.
-fn seeds(reveal: &v1::Reveal, witness: &Witness) -> anyhow::Result<Vec<Seed>> {
-    let version = reveal.version;
+fn seeds(rules: HouseRules, reveal: &v1::Reveal, witness: &Witness) -> anyhow::Result<Vec<Seed>> {
+    let (version, known) = (reveal.version, Shuffle::of(rules).version() as i32);
     ensure!(
-        version == SHUFFLE_VERSION,
+        version == known,
         say!(
-            "the shuffle has version {version}, and this ddz knows {SHUFFLE_VERSION}",
-            "洗牌的版本是 {version}，这个 ddz 只认识版本 {SHUFFLE_VERSION}"
+            "the shuffle has version {version}, and this ddz knows {known} for these rules",
+            "洗牌的版本是 {version}，对这些规则，这个 ddz 只认识版本 {known}"
         )
     );
     let server_seed = bytes("server_seed", &reveal.server_seed)?;
@@ -85,11 +83,14 @@ fn seeds(reveal: &v1::Reveal, witness: &Witness) -> anyhow::Result<Vec<Seed>> {
         );
     }
 
-    let [one, two, three] = reveal.entropy.as_slice() else {
-        bail!(say!("there must be entropy for three seats", "应有三个座位的随机数"))
-    };
+    let seats = rules.seats().count();
+    ensure!(
+        reveal.entropy.len() == seats,
+        say!("there must be entropy for {seats} seats", "应有 {seats} 个座位的随机数")
+    );
+    let entropy = BySeat::from_fn(rules.seats(), |seat| reveal.entropy[seat.index()].as_str());
     let seed = |(text, number): (&String, u8)| {
-        let seed = deal_seed(&server_seed, BySeat([one, two, three]), number);
+        let seed = deal_seed(&server_seed, entropy, number);
         let fits = bytes("deal_seeds", text)? == seed;
         ensure!(
             fits,
@@ -110,15 +111,17 @@ fn bytes(field: &str, text: &str) -> anyhow::Result<[u8; 32]> {
 
 fn check_deals(replay: &Replay, seeds: &[Seed]) -> anyhow::Result<()> {
     same(say!("the number of deal seeds", "发牌种子的个数"), seeds.len(), replay.deals.len())?;
-    let fair: Vec<_> = seeds.iter().map(|seed| Deal::shuffled(seed, replay.rules.bidding)).collect();
+    let fair: Vec<_> = seeds.iter().map(|seed| Shuffle::of(replay.rules).deal(seed, replay.rules)).collect();
     for ((recorded, fair), number) in replay.deals.iter().zip(&fair).zip(1..) {
-        for seat in Seat::ALL {
+        for seat in replay.rules.seats().iter() {
             same(
                 say!("hand {seat} of deal {number}", "第 {number} 次发牌 {seat} 号位的手牌"),
                 recorded.hands[seat],
                 fair.hands[seat],
             )?;
         }
+        same(say!("the kitty of deal {number}", "第 {number} 次发牌的底牌"), recorded.kitty, fair.kitty)?;
+        same(say!("the wild draw of deal {number}", "第 {number} 次发牌的癞子"), recorded.wilds, fair.wilds)?;
         same(say!("the first seat of deal {number}", "第 {number} 次发牌先叫的座位"), recorded.first, fair.first)?;
     }
     same(say!("the landlord", "地主"), replay.outcome.landlord, fair_landlord(replay, &fair)?)
@@ -140,6 +143,14 @@ fn fair_landlord(replay: &Replay, fair: &[Deal]) -> anyhow::Result<Seat> {
 
 fn check_result(replay: &Replay, result: &v1::Settled) -> anyhow::Result<()> {
     let (outcome, score) = (replay.outcome, replay.outcome.score()?);
+    let (rules, end) = (replay.rules, replay.end());
+    let progress = end.progress();
+    let factor = |opening: Option<Opening>| opening.map_or(0, |opening| i32::from(opening.factor()));
+    // A game of rules version 1 leaves it out.
+    let bomb_multiplier = if rules.rules_version() > 1 { 2_i64.saturating_pow(outcome.bombs) } else { 0 };
+    let variant = |variant| encode::variant(variant).as_str_name();
+    same("variant", variant(decode::variant("variant", result.variant)?), variant(rules.ruleset.variant()))?;
+    same("wilds", &result.wilds, &end.wilds().to_string())?;
     same("landlord_won", result.landlord_won, outcome.landlord_won)?;
     same("spring", result.spring, outcome.spring && outcome.landlord_won)?;
     same("anti_spring", result.anti_spring, outcome.spring && !outcome.landlord_won)?;
@@ -149,26 +160,30 @@ fn check_result(replay: &Replay, result: &v1::Settled) -> anyhow::Result<()> {
         ("cap", result.cap.into(), replay.rules.cap.unwrap_or(0).into()),
         ("base", result.base, outcome.base as i64),
         ("robs", result.robs.into(), outcome.robs.into()),
-        ("bombs", result.bombs.into(), outcome.bombs.into()),
+        ("bombs", result.bombs.into(), progress.bombs().into()),
+        ("bomb_multiplier", result.bomb_multiplier, bomb_multiplier),
+        ("open_factor", result.open_factor.into(), factor(progress.opened().values().flatten().copied().max()).into()),
+        ("handicap", result.handicap.into(), progress.handicap().into()),
         ("multiplier", result.multiplier, score.multiplier),
-        ("the number of scores", result.scores.len() as i64, 3),
+        ("the number of scores", result.scores.len() as i64, rules.seats().count() as i64),
     ];
     numbers.into_iter().try_for_each(|(field, recorded, true_value)| same::<i64>(field, recorded, true_value))?;
 
-    let (hands, last_hands) = (replay::hands(&result.hands)?, replay.last_hands());
+    let hands = replay::hands(rules.ruleset, &result.hands)?;
     // A seat whose loss was cut had a limit of just what it paid.
     let limits = BySeat::from_fn(score.deltas.seats(), |seat| {
         let recorded = result.scores.get(seat.index()).filter(|own| result.limited_seats.contains(&own.seat));
         recorded.map(|own| own.delta.unsigned_abs())
     });
     let deltas = ddz_rules::limit_losses(score.deltas, limits);
-    for (seat, recorded) in Seat::ALL.into_iter().zip(&result.scores) {
+    for (seat, recorded) in rules.seats().iter().zip(&result.scores) {
         let of = |field| say!("seat {seat}'s {field}", "{seat} 号位的 {field}");
         same(of("number"), recorded.seat, encode::seat(seat))?;
         same(of("delta"), recorded.delta, deltas[seat])?;
         same(of("doubling"), recorded.doubling, outcome.doubles[seat].into())?;
         same(of("count of bombs"), recorded.bombs, bombs_of(replay, seat))?;
-        same(of("last hand"), hands[seat], last_hands[seat])?;
+        same(of("open_factor"), recorded.open_factor, factor(progress.opened()[seat]))?;
+        same(of("last hand"), hands[seat], end.hand(seat))?;
         let player =
             recorded.player.as_ref().with_context(|| say!("seat {seat} has no player", "{seat} 号位没有玩家"))?;
         let consistent = player.id == recorded.player_id && player.bot == player.id.is_empty();

@@ -64,16 +64,19 @@ pub fn after_key(transcript: &Transcript, at: usize, key: KeyEvent) -> Option<us
 }
 
 pub fn draw(frame: &mut Frame, transcript: &Transcript, at: usize, list: &mut ListState) {
-    let heights = [Constraint::Length(1), Constraint::Length(7), Constraint::Fill(1), Constraint::Length(7)];
+    let seats = transcript.names.seats();
+    let seat_lines: Vec<_> =
+        seats.iter().flat_map(|seat| seat_lines(transcript, at, seat, frame.area().width)).collect();
+    let (table_height, ending_height) = (seat_lines.len() as u16 + 1, seats.count() as u16 + 4);
+    let heights = [1.into(), table_height.into(), Constraint::Fill(1), ending_height.into()];
     let [title, table, moves, ending] = Layout::vertical(heights).areas(frame.area());
     let ruled = || Block::new().borders(Borders::TOP);
     frame.render_widget(Line::from(&*transcript.title).bold(), title);
 
-    let seats: Vec<_> = Seat::ALL.into_iter().flat_map(|seat| seat_lines(transcript, at, seat)).collect();
     let progress = transcript.steps[at].frame.game.progress();
     let (base, multiplier) = (progress.base(), progress.multiplier());
     let stakes = say!("Base {base}, multiplier x{multiplier} ", "底分 {base}，倍数 x{multiplier} ");
-    frame.render_widget(Paragraph::new(seats).block(ruled().title(stakes)), table);
+    frame.render_widget(Paragraph::new(seat_lines).block(ruled().title(stakes)), table);
 
     let lines = transcript.steps.iter().enumerate().map(|(index, step)| match Line::from(step.line()) {
         line if step.is_costly() => line.yellow(),
@@ -95,7 +98,7 @@ pub fn draw(frame: &mut Frame, transcript: &Transcript, at: usize, list: &mut Li
 }
 
 /// Who sits there, and what they hold after step `at`.
-fn seat_lines(transcript: &Transcript, at: usize, seat: Seat) -> [Line<'static>; 2] {
+fn seat_lines(transcript: &Transcript, at: usize, seat: Seat, width: u16) -> [Line<'static>; 2] {
     let game = &transcript.steps[at].frame.game;
     let role = match game.progress().landlord() {
         None => String::new(),
@@ -103,7 +106,12 @@ fn seat_lines(transcript: &Transcript, at: usize, seat: Seat) -> [Line<'static>;
         Some(_) => say!("farmer, ", "农民，"),
     };
     let left = game.hand(seat).len();
-    let cards = game.hand(seat).iter().map(|card| match Span::from(format!(" {card}")) {
+    let mut cards: Vec<_> = game.hand(seat).iter().collect();
+    cards.sort_by_key(|card| !game.wilds().contains(card.rank()));
+    // Thirty-three cards fit a line of 80 columns only without the spaces.
+    let gap = if 3 * left <= usize::from(width) { " " } else { "" };
+    let cards = cards.into_iter().map(|card| match Span::from(format!("{gap}{card}")) {
+        span if game.wilds().contains(card.rank()) => span.yellow().underlined(),
         span if matches!(card.suit(), Some(Suit::Hearts | Suit::Diamonds)) => span.red(),
         span => span,
     });
