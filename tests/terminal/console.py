@@ -81,7 +81,7 @@ class Console:
         """The cards in the player's own frame, raised or not, as (rank, suit)."""
         rows = self.rows()[13:19]
         return [
-            ("".join(rows[y][x : x + 2]).strip(), rows[y + 1][x])
+            ("".join(rows[y][x : x + 2]).strip(" │"), rows[y + 1][x])
             for x in range(80)
             for y in range(len(rows) - 1)
             if rows[y + 1][x] and rows[y + 1][x] in "♠♥♦♣★王" and rows[y][x - 1] == "│"

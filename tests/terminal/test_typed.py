@@ -59,7 +59,7 @@ def test_a_bid_is_typed_through_a_chinese_input_method(play, server):
     console = play("--name", "bidder")
     console.expect("Play the bots")
     # Call and rob, with two easy bots that do not pause: a person always gets a say.
-    console.type("n\x1b[D\t\x1b[D\t\x1b[C" + "\t" * 7 + "０" + ENTER)
+    console.type("n\x1b[D\t\x1b[D\t\x1b[C" + "\t" * 13 + "０" + ENTER)
     console.expect("do you want to be landlord")
     console.type("叫！" + ENTER)
     console.until(lambda: "Base" in console.text() or "×2" in console.text(), "the auction to go on")

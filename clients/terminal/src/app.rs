@@ -18,9 +18,10 @@ use tonic::{Code, Status};
 
 use crate::calls::{self, Reply};
 use crate::command::{Command, FormKind};
+use crate::house_rules::RULES_VERSION;
 use crate::input::Input;
 use crate::look::Look;
-use crate::pages::{self, Form, Leaderboard, Lobby, Menu, Page};
+use crate::pages::{self, Form, Leaderboard, Lobby, Menu, Page, Rooms};
 use crate::table::{self, TablePage};
 
 /// What comes from the server.
@@ -151,6 +152,7 @@ impl App {
             Command::Send(request) => self.send(request),
             Command::Leave if self.offline => self.leave_table(None),
             Command::Leave => self.send(request(Request::Leave(Leave {}))),
+            Command::Rooms => self.page = Some(Page::Rooms(Rooms::default())),
             Command::Tables(page_token) => {
                 if !matches!(self.page, Some(Page::Lobby(_))) {
                     self.page = Some(Page::Lobby(Lobby::default()));
@@ -181,7 +183,7 @@ impl App {
         if matches!(join.target, Some(Target::QuickMatch(_))) {
             self.page = Some(Page::Queue(Instant::now()));
         }
-        self.session = Some(self.server.join(join));
+        self.session = Some(self.server.join(Join { rules_version: RULES_VERSION, ..join }));
     }
 
     fn send(&mut self, request: PlayRequest) {
@@ -267,7 +269,9 @@ impl App {
             }
             (Update::Joined(joined), None) => {
                 let table = TablePage::new(&joined, self.server.address());
-                if self.eager {
+                // Where hands may be open, that is for the player to say with `ready`.
+                let options = joined.table.as_ref().and_then(|room| room.options).unwrap_or_default();
+                if self.eager && !options.open_hands() {
                     self.send(table.ready(true));
                 }
                 (self.table, self.page, self.offline) = (Some(table), None, false);

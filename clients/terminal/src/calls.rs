@@ -6,6 +6,8 @@ use ddz_proto::v1::leaderboard_service_client::LeaderboardServiceClient;
 use ddz_proto::v1::match_service_client::MatchServiceClient;
 use tonic::{Code, Status};
 
+use crate::house_rules::RULES_VERSION;
+
 const PAGE_SIZE: i32 = 15;
 
 pub enum Reply {
@@ -28,7 +30,7 @@ pub async fn tables(server: Connection, page_token: String) -> Result<Reply, Sta
         page_size: PAGE_SIZE,
         page_token,
         with_free_seat: false,
-        ..Default::default()
+        rules_version: RULES_VERSION,
     });
     Ok(Reply::Tables(MatchServiceClient::new(server.channel()).list_tables(request).await?.into_inner()))
 }

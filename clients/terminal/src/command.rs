@@ -2,7 +2,7 @@
 
 use ddz_client::Credentials;
 use ddz_proto::v1::play_request::Join;
-use ddz_proto::v1::{GetLeaderboardRequest, PlayRequest};
+use ddz_proto::v1::{GetLeaderboardRequest, Options, PlayRequest};
 
 pub enum Command {
     Open(FormKind),
@@ -10,6 +10,7 @@ pub enum Command {
     Join(Join),
     Send(PlayRequest),
     Leave,
+    Rooms,
     /// Shows a page of the lobby, by its token.
     Tables(String),
     Board(GetLeaderboardRequest),
@@ -27,5 +28,6 @@ pub enum FormKind {
     Register,
     Join,
     Watch,
-    HouseRules,
+    /// Starts from these options.
+    HouseRules(Options),
 }

@@ -1,7 +1,7 @@
 //! Language, colours and characters: what every page shares.
 
 use ddz_client::is_harmful;
-use ddz_rules::Kind;
+use ddz_rules::{Combination, Tier};
 use ddz_wire::{Language, chinese_kind};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
@@ -36,8 +36,15 @@ impl Look {
         }
     }
 
-    pub fn kind(self, kind: Kind) -> String {
-        self.say(kind.to_string(), chinese_kind(kind).to_owned())
+    /// The name of a kind of play, or of a bomb among wild cards.
+    pub fn combination(self, combination: Combination) -> String {
+        let kind = combination.kind();
+        match combination.tier() {
+            None => self.say(kind.to_string(), chinese_kind(kind).to_owned()),
+            Some(Tier::Soft) => self.say("soft bomb", "软炸").to_owned(),
+            Some(Tier::Hard) => self.say("hard bomb", "硬炸").to_owned(),
+            Some(Tier::Pure) => self.say("pure bomb", "纯癞子炸").to_owned(),
+        }
     }
 
     /// The last step of drawing. Every cell passes through here, so no page can forget to filter someone's text.

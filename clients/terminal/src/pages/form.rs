@@ -60,7 +60,7 @@ impl Form {
             }
             FormKind::Join => (look.say("Join a table", "加入房间"), vec![code]),
             FormKind::Watch => (look.say("Watch a table", "观战"), vec![code]),
-            FormKind::HouseRules => (look.say("Make a table", "创建房间"), house_rules::fields(look)),
+            FormKind::HouseRules(room) => (look.say("Make a table", "创建房间"), house_rules::fields(&room, look)),
         };
         Self { kind, title, fields, focus: 0 }
     }
@@ -73,7 +73,7 @@ impl Form {
             Input::Key(KeyCode::Down | KeyCode::Tab) => self.focus = step(self.focus, count, true),
             Input::Key(KeyCode::Up | KeyCode::BackTab) => self.focus = step(self.focus, count, false),
             // House rules all have defaults, so there Enter is done at any field.
-            Input::Key(KeyCode::Enter) if self.kind != FormKind::HouseRules && self.focus + 1 < count => {
+            Input::Key(KeyCode::Enter) if !matches!(self.kind, FormKind::HouseRules(_)) && self.focus + 1 < count => {
                 self.focus += 1
             }
             Input::Key(KeyCode::Enter) => return Some(self.submit(look).unwrap_or_else(Command::Warn)),
@@ -95,9 +95,9 @@ impl Form {
             }
             FormKind::Register => Command::Identify(Credentials::Register { name: value(0), password: value(1) }),
             FormKind::Join | FormKind::Watch => Command::Join(by_invitation(value(0), self.kind == FormKind::Watch)),
-            FormKind::HouseRules => {
+            FormKind::HouseRules(_) => {
                 let table = house_rules::read(&self.fields, look)?;
-                let wait_for_ready = table.bots == 2;
+                let wait_for_ready = table.bots == house_rules::other_seats(&table.options.unwrap_or_default());
                 Command::Join(Join { target: Some(Target::Create(table)), wait_for_ready, ..Default::default() })
             }
         })
@@ -131,7 +131,7 @@ impl Form {
                 ("Tab", look.say("sign in", "登录")),
                 ("Ctrl-C", look.say("quit", "退出")),
             ]),
-            FormKind::HouseRules => {
+            FormKind::HouseRules(_) => {
                 look::key_line(&[("↑↓", look.say("choose", "选择")), ("←→", look.say("change", "更改")), done, back])
             }
             _ => look::key_line(&[done, back]),

@@ -10,7 +10,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{self, Row, TableState};
 
 use crate::command::Command;
-use crate::house_rules::describe_rules;
+use crate::house_rules::{describe_rules, ruleset};
 use crate::input::Input;
 use crate::look::{self, Look};
 use crate::widgets::list::step;
@@ -22,6 +22,10 @@ pub struct Lobby {
     tables: Option<Vec<Table>>,
     focus: usize,
     pager: Pager,
+}
+
+fn seat_count(table: &Table) -> usize {
+    ruleset(&table.options.unwrap_or_default()).seats().count()
 }
 
 impl Lobby {
@@ -39,7 +43,7 @@ impl Lobby {
             }
             KeyCode::Enter | KeyCode::Char('w') => {
                 let table = tables.get(self.focus)?;
-                let watch = key != KeyCode::Enter || table.seats.len() == 3;
+                let watch = key != KeyCode::Enter || table.seats.len() == seat_count(table);
                 let target = Some(Target::TableId(table.table_id.clone()));
                 Some(Command::Join(Join { target, watch, ..Default::default() }))
             }
@@ -54,7 +58,7 @@ impl Lobby {
         let rows = self.tables.iter().flatten().map(|table| {
             let names: Vec<_> = table.seats.iter().flat_map(|seat| &seat.player).map(|who| who.name.as_str()).collect();
             let rules = describe_rules(&table.options.unwrap_or_default(), look);
-            Row::new([format!("{}/3", names.len()), names.join(", "), rules])
+            Row::new([format!("{}/{}", names.len(), seat_count(table)), names.join(", "), rules])
         });
         let header = Row::new(look.say(["Seats", "Players", "Rules"], ["人数", "玩家", "规则"])).style(look::FAINT);
         let list = widgets::Table::new(rows, [Constraint::Length(5), Constraint::Fill(1), Constraint::Fill(1)]);

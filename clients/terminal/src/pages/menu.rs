@@ -2,14 +2,14 @@
 
 use crossterm::event::KeyCode;
 use ddz_client::fold;
-use ddz_proto::v1::play_request::Join;
-use ddz_proto::v1::play_request::join::Target;
-use ddz_proto::v1::{CreateTableRequest, QuickMatchRequest};
+use ddz_proto::v1::{Options, Variant};
+use ddz_rules::Wilds;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+use super::rooms::{play_the_bots, quick_match};
 use crate::command::{Command, FormKind};
 use crate::input::Input;
 use crate::look::{self, Look};
@@ -24,10 +24,15 @@ struct Item {
     command: fn() -> Command,
 }
 
-const ITEMS: [Item; 11] = [
-    Item { key: 'b', label: ("Play the bots", "人机对战"), command: play_the_bots },
-    Item { key: 'm', label: ("Quick match", "快速匹配"), command: quick_match },
-    Item { key: 'n', label: ("Make a table", "创建房间"), command: || Command::Open(FormKind::HouseRules) },
+const ITEMS: [Item; 12] = [
+    Item { key: 'b', label: ("Play the bots", "人机对战"), command: || play_the_bots(Options::default()) },
+    Item { key: 'm', label: ("Quick match", "快速匹配"), command: || quick_match(Variant::Unspecified) },
+    Item { key: 'v', label: ("Variants and rooms", "更多玩法"), command: || Command::Rooms },
+    Item {
+        key: 'n',
+        label: ("Make a table", "创建房间"),
+        command: || Command::Open(FormKind::HouseRules(Options::default())),
+    },
     Item { key: 'j', label: ("Join by code", "输入房间号加入"), command: || Command::Open(FormKind::Join) },
     Item { key: 'w', label: ("Watch by code", "输入房间号观战"), command: || Command::Open(FormKind::Watch) },
     Item { key: 't', label: ("Public tables", "公开房间"), command: || Command::Tables(String::new()) },
@@ -37,19 +42,6 @@ const ITEMS: [Item; 11] = [
     Item { key: 'z', label: ("Chinese", "English"), command: || Command::SwitchLanguage },
     Item { key: 'q', label: ("Quit", "退出"), command: || Command::Quit },
 ];
-
-fn play_the_bots() -> Command {
-    at_once(Target::Create(CreateTableRequest { bots: 2, ..Default::default() }))
-}
-
-fn quick_match() -> Command {
-    at_once(Target::QuickMatch(QuickMatchRequest::default()))
-}
-
-/// The app sends `ready` itself, with entropy, once it has seen the commitment.
-fn at_once(target: Target) -> Command {
-    Command::Join(Join { target: Some(target), wait_for_ready: true, ..Default::default() })
-}
 
 pub struct Menu {
     items: Vec<&'static Item>,
@@ -87,7 +79,7 @@ impl Menu {
         let crest_height = if area.height > count + Fan::HEIGHT { Fan::HEIGHT + 1 } else { 0 };
         let area = look::middle(area, WIDTH, (count + crest_height).into());
         let [crest, list] = Layout::vertical([Constraint::Length(crest_height), Constraint::Fill(1)]).areas(area);
-        Fan::new(read_cards("R B 2♠ 2♥ A♣ K♦")).draw(
+        Fan::new(read_cards("R B 2♠ 2♥ A♣ K♦"), Wilds::NONE).draw(
             frame,
             crest.resize((crest.width, crest_height.saturating_sub(1)).into()),
             look,

@@ -4,6 +4,7 @@ mod form;
 mod leaderboard;
 mod lobby;
 mod menu;
+mod rooms;
 
 use std::time::Instant;
 
@@ -15,12 +16,14 @@ pub use self::form::{Form, by_invitation};
 pub use self::leaderboard::Leaderboard;
 pub use self::lobby::Lobby;
 pub use self::menu::Menu;
+pub use self::rooms::Rooms;
 use crate::command::Command;
 use crate::input::Input;
 use crate::look::{self, Look};
 
 pub enum Page {
     Menu(Menu),
+    Rooms(Rooms),
     Form(Form),
     Lobby(Lobby),
     Leaderboard(Leaderboard),
@@ -32,6 +35,7 @@ impl Page {
     pub fn on_input(&mut self, input: &Input, look: Look) -> Option<Command> {
         match self {
             Self::Menu(menu) => menu.on_input(input),
+            Self::Rooms(rooms) => rooms.on_input(input),
             Self::Form(form) => form.on_input(input, look),
             Self::Lobby(lobby) => lobby.on_input(input),
             Self::Leaderboard(board) => board.on_input(input),
@@ -53,6 +57,7 @@ pub fn draw(page: &mut Page, frame: &mut Frame, look: Look, status: &str, notice
 
     let keys = match page {
         Page::Menu(menu) => menu.draw(frame, body, look),
+        Page::Rooms(rooms) => rooms.draw(frame, body, look),
         Page::Form(form) => form.draw(frame, body, look),
         Page::Lobby(lobby) => lobby.draw(frame, body, look),
         Page::Leaderboard(board) => board.draw(frame, body, look),

@@ -14,6 +14,10 @@ pub enum Choice {
     Play,
     Hint,
     Ready(bool),
+    /// Gets ready to play with the hand shown to all.
+    ReadyOpen,
+    /// Says whether the first lead will show the hand.
+    OpenWithLead(bool),
     AddBot,
     RemoveBot,
     RemovePlayer(i32),
@@ -59,6 +63,7 @@ impl Choice {
             Self::Act(Doubling(2)) => "yes y x2 ×2 2倍 加 二倍 两倍 兩倍",
             Self::Act(Doubling(4)) => "x4 ×4 4倍 四倍 超級加倍",
             Self::Ready(true) => "ready 准备 準備",
+            Self::ReadyOpen | Self::OpenWithLead(true) => "open 明牌",
             _ => "",
         }
     }
@@ -70,7 +75,7 @@ fn bare(text: &str) -> String {
 }
 
 /// The buttons that fit the table. The first is the one that a bare Enter presses, so it is the cautious one.
-pub fn buttons(table: &Table, leaving: bool, look: Look) -> Vec<Button> {
+pub fn buttons(table: &Table, leaving: bool, opening: bool, look: Look) -> Vec<Button> {
     let button = |key: &str, english: &str, chinese: &str, choice| Button {
         key: key.to_owned(),
         label: look.say(english, chinese).to_owned(),
@@ -82,7 +87,7 @@ pub fn buttons(table: &Table, leaving: bool, look: Look) -> Vec<Button> {
         return vec![button("n", "Stay", "留下", Choice::Stay), button("y", "Leave", "离开", Choice::Leave)];
     }
     let Some(me) = table.my_occupant() else { return Vec::new() };
-    let highest = table.deal.highest_bid;
+    let (highest, may_decline) = (table.deal.highest_bid, !table.deal.must_call);
     let offers = match table.phase {
         Phase::Waiting => {
             let players = || table.occupants().flat_map(|occupant| Some((occupant.seat, occupant.player.as_ref()?)));
@@ -98,6 +103,8 @@ pub fn buttons(table: &Table, leaving: bool, look: Look) -> Vec<Button> {
                     (false, None) => button("r", "Ready", "准备", Choice::Ready(true)),
                     (false, Some(_)) => button("r", "Play again", "再来一局", Choice::Ready(true)),
                 }),
+                (table.options.open_hands() && !me.ready)
+                    .then(|| button("o", "Open hand ×5", "明牌开始 ×5", Choice::ReadyOpen)),
                 (!table.is_full()).then(|| button("+", "Add a bot", "加机器人", Choice::AddBot)),
                 players()
                     .any(|(_, player)| player.bot)
@@ -108,11 +115,14 @@ pub fn buttons(table: &Table, leaving: bool, look: Look) -> Vec<Button> {
         _ if me.trustee => vec![Some(button("Ctrl-T", "Take the seat back", "取消托管", Choice::TakeBack))],
         _ if table.my_turn().is_none() => Vec::new(),
         Phase::Bidding if table.options.bidding() == Bidding::Rob => match highest {
-            0 => vec![Some(act("n", "Pass", "不叫", Rob(false))), Some(act("y", "Call", "叫地主", Rob(true)))],
+            0 => vec![
+                may_decline.then(|| act("n", "Pass", "不叫", Rob(false))),
+                Some(act("y", "Call", "叫地主", Rob(true))),
+            ],
             _ => vec![Some(act("n", "Pass", "不抢", Rob(false))), Some(act("y", "Rob", "抢地主", Rob(true)))],
         },
         Phase::Bidding => vec![
-            Some(act("0", "Pass", "不叫", Bid(0))),
+            may_decline.then(|| act("0", "Pass", "不叫", Bid(0))),
             (highest < 1).then(|| act("1", "One point", "一分", Bid(1))),
             (highest < 2).then(|| act("2", "Two points", "两分", Bid(2))),
             Some(act("3", "Three points", "三分", Bid(3))),
@@ -125,7 +135,11 @@ pub fn buttons(table: &Table, leaving: bool, look: Look) -> Vec<Button> {
         _ => vec![
             Some(button("Enter", "Play", "出牌", Choice::Play)),
             Some(button("Tab", "Hint", "提示", Choice::Hint)),
-            (!table.deal.to_beat.is_empty()).then(|| act("p", "Pass", "不出", Play("pass".to_owned()))),
+            table.deal.to_beat.map(|_| act("p", "Pass", "不出", Play("pass".to_owned()))),
+            table.may_open_with_lead().then(|| match opening {
+                false => button("o", "Open hand ×2", "明牌 ×2", Choice::OpenWithLead(true)),
+                true => button("o", "Keep it closed", "取消明牌", Choice::OpenWithLead(false)),
+            }),
         ],
     };
     offers.into_iter().flatten().collect()

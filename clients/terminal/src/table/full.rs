@@ -52,9 +52,18 @@ impl TablePage {
 
         // Play goes counter-clockwise, so the next seat is on the right.
         let me = self.table.me.unwrap_or(Seat::One);
-        let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(rivals);
-        for (seat, area) in [(me.previous(), left), (me.next(), right)] {
-            let inner = self.draw_seat(frame, area, seat, look);
+        let seats = self.table.seats.seats();
+        let areas = Layout::horizontal(vec![Constraint::Fill(1); seats.count() - 1]).split(rivals);
+        let mut seat = me;
+        for &area in areas.iter() {
+            seat = seats.before(seat);
+            let mut inner = self.draw_seat(frame, area, seat, look);
+            if let Some(hand) = self.table.seats[seat].open_hand {
+                let [front, open] = Layout::vertical([Constraint::Fill(1); 2]).areas(inner);
+                let lines = Fan::new(hand, self.table.deal.wilds).lines(open.width, open.height, look);
+                frame.render_widget(Text::from(lines).style(look::KEY).centered(), open);
+                inner = front;
+            }
             self.draw_last_move(frame, inner, seat, look);
         }
         if self.table.is_running() {
@@ -75,7 +84,7 @@ impl TablePage {
         for rank in Rank::all().rev() {
             let (count, style) = match unseen.count(rank) {
                 0 => ("·".to_owned(), look::FAINT),
-                4 => ("4".to_owned(), look::ACCENT),
+                count @ 4.. => (count.to_string(), look::ACCENT),
                 count => (count.to_string(), look::BOLD),
             };
             ranks += Span::styled(look::column(&fan::rank_name(rank, look), 4), look::KEY);
@@ -111,13 +120,16 @@ impl TablePage {
     fn draw_last_move(&self, frame: &mut Frame, area: Rect, seat: Seat, look: Look) {
         let left_with = self.table.result.as_ref().and_then(|result| result.hands.get(seat.index()));
         let left_with = left_with.map_or(Cards::EMPTY, |hand| read_cards(hand));
+        let wilds = self.table.deal.wilds;
         match self.table.seats[seat].last_move {
             None => {}
-            Some(_) if !left_with.is_empty() => drop(Fan::new(left_with).draw(frame, area, look)),
-            Some(LastMove::Play(cards)) => drop(Fan::new(cards).draw(frame, area, look)),
+            Some(_) if !left_with.is_empty() => drop(Fan::new(left_with, wilds).draw(frame, area, look)),
+            Some(LastMove::Play(cards, stands_for)) => {
+                drop(Fan::played(cards, wilds, stands_for).draw(frame, area, look))
+            }
             Some(last_move) => {
-                let line = Line::styled(words::last_move(last_move, look), look::BOLD).centered();
-                frame.render_widget(line, look::row(area, 1));
+                let line = Line::styled(words::last_move(last_move, wilds, look), look::BOLD).centered();
+                frame.render_widget(line, look::row(area, usize::from(area.height > 2)));
             }
         }
     }
@@ -131,19 +143,23 @@ impl TablePage {
             self.draw_buttons(frame, look::row(front, 2), look);
         }
         let inner = self.draw_seat(frame, hand, me, look);
+        let wilds = self.table.deal.wilds;
+        if let (None, Some(hand)) = (self.table.me, self.table.seats[me].open_hand) {
+            return drop(Fan::new(hand, wilds).draw(frame, inner, look));
+        }
         if self.table.me.is_none() {
             let backs = "▒▒ ".repeat(self.table.seats[me].cards_left.clamp(0, 20) as usize);
             let backs = Text::from_iter([backs.as_str(); 3]).style(look::KEY).centered();
             return frame.render_widget(backs, look::middle(inner, inner.width, 3));
         }
-        let cards = Fan::new(self.table.deal.hand).raising(self.raised()).draw(frame, inner, look);
+        let cards = Fan::new(self.table.deal.hand, wilds).raising(self.raised_places()).draw(frame, inner, look);
         if self.is_choosing_cards() {
-            if let Some((card, _)) = cards.get(self.cursor) {
+            if let Some(card) = cards.get(self.cursor) {
                 frame.render_widget(Span::styled("▲", look::ACCENT), Rect::new(card.x + 1, inner.bottom(), 1, 1));
             }
             // The whole height takes clicks, so that a drag does not slip off a card as it rises.
             let column = |card: Rect| Rect { y: inner.y, height: inner.height, ..card };
-            self.click_targets.extend(cards.into_iter().map(|(area, card)| (column(area), ClickTarget::Card(card))));
+            self.click_targets.extend(cards.into_iter().map(column).zip((0..).map(ClickTarget::Card)));
         }
     }
 
@@ -153,7 +169,10 @@ impl TablePage {
         let [sheet, prompt, buttons] = Layout::vertical([Constraint::Fill(1), 1.into(), 1.into()]).areas(inner);
         let lines = match &self.table.result {
             Some(result) => self.result_sheet(result, look),
-            None => vec![Line::styled(describe_rules(&self.table.options, look), look::FAINT)],
+            None => {
+                let rules = look::wrap(&describe_rules(&self.table.options, look), sheet.width.into());
+                rules.into_iter().map(|line| Line::styled(line, look::FAINT)).collect()
+            }
         };
         let height = lines.len();
         frame.render_widget(Text::from(lines).centered(), look::middle(sheet, sheet.width, height));
@@ -225,7 +244,7 @@ impl TablePage {
             _ => (" › ", &self.typed, ""),
         };
         let label = Span::styled(label, look::ACCENT);
-        let kind = words::kind(self.raised(), look).filter(|_| self.mode == Mode::Play);
+        let kind = words::kind(&self.table, self.raised(), look).filter(|_| self.mode == Mode::Play);
         let kind = Span::styled(kind.map(|kind| format!(" {kind} ")).unwrap_or_default(), look::GOOD);
         let widths =
             [(label.width() as u16).into(), Constraint::Fill(1), (kind.width() as u16).min(area.width / 2).into()];

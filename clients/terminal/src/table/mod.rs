@@ -4,6 +4,7 @@ mod buttons;
 mod compact;
 mod full;
 mod page;
+mod readings;
 mod state;
 mod words;
 
@@ -27,6 +28,9 @@ impl TablePage {
             self.draw_full(frame, look, notice)
         } else {
             self.draw_compact(frame, look, notice)
+        }
+        if let Some(readings) = &mut self.readings {
+            readings.draw(frame, look);
         }
         if self.mode == Mode::Help {
             words::draw_help(frame, look);

@@ -1,5 +1,6 @@
 //! What the player is doing at a table, and how input becomes requests.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use crossterm::event::KeyCode;
@@ -7,10 +8,12 @@ use ddz_client::{ServerClock, request};
 use ddz_proto::v1::event::Kind;
 use ddz_proto::v1::play_request::{self, Request};
 use ddz_proto::v1::{self, Phase, PlayRequest, action};
-use ddz_rules::{Card, Cards, Selection};
+use ddz_rules::{Card, Cards, Ranks};
+use ddz_wire::encode;
 use ratatui::layout::{Position, Rect};
 
 use super::buttons::{self, Button, Choice};
+use super::readings::Readings;
 use super::state::{self, Table};
 use super::words;
 use crate::command::Command;
@@ -36,7 +39,8 @@ pub(super) enum Mode {
 /// Something on screen that takes a click.
 #[derive(Clone)]
 pub(super) enum ClickTarget {
-    Card(Card),
+    /// By its place in the hand, since two decks have each card twice.
+    Card(usize),
     Button(Choice),
 }
 
@@ -49,7 +53,12 @@ pub struct TablePage {
     /// A play or a choice being typed. Chat has a line of its own, so neither can be sent as the other.
     pub(super) typed: TextBox,
     pub(super) chat: TextBox,
-    selected: Cards,
+    /// Places in the hand, counted from the left.
+    selected: BTreeSet<usize>,
+    /// The question that covers the table while a play has several readings.
+    pub(super) readings: Option<Readings>,
+    /// Whether the first lead will show the hand.
+    opening: bool,
     /// The card under the keyboard's cursor, counted from the left.
     pub(super) cursor: usize,
     /// The button under it.
@@ -57,7 +66,7 @@ pub struct TablePage {
     /// For the open turn, with the one shown at the front.
     hints: Vec<v1::Action>,
     pub(super) hide_counter: bool,
-    banner: Option<(&'static str, Instant)>,
+    banner: Option<(String, Instant)>,
     /// As last drawn, the topmost last.
     pub(super) click_targets: Vec<(Rect, ClickTarget)>,
     /// Whether the drag under way selects or deselects.
@@ -86,8 +95,8 @@ impl TablePage {
         self.table.set_ready_clock(room);
     }
 
-    pub(super) fn banner(&self) -> Option<&'static str> {
-        self.banner.filter(|(_, since)| since.elapsed() < BANNER_TIME).map(|(banner, _)| banner)
+    pub(super) fn banner(&self) -> Option<&str> {
+        self.banner.as_ref().filter(|(_, since)| since.elapsed() < BANNER_TIME).map(|(banner, _)| banner.as_str())
     }
 
     /// Says whether the player is ready, with fresh entropy for the shuffle.
@@ -104,11 +113,11 @@ impl TablePage {
             _ => false,
         };
         if starts_afresh {
-            (self.selected, self.focus) = (Cards::EMPTY, 0);
+            (self.selected, self.focus, self.readings, self.opening) = Default::default();
             self.typed.text.clear();
             self.hints.clear();
         }
-        let banner = event.kind.as_ref().and_then(|kind| words::banner(kind, look));
+        let banner = event.kind.as_ref().and_then(|kind| words::banner(&self.table, kind, look));
         self.table.apply(event);
         self.cursor = self.cursor.min(self.table.deal.hand.len().saturating_sub(1));
         if let Some(banner) = banner.filter(|_| self.table.is_live()) {
@@ -130,12 +139,12 @@ impl TablePage {
     fn show_hint(&mut self, look: Look) {
         let Some(hint) = self.hints.first().and_then(|hint| hint.kind.clone()) else { return };
         self.typed.text.clear();
-        self.selected = Cards::EMPTY;
+        self.selected.clear();
         match hint {
             action::Kind::Play(text) if ddz_rules::is_pass(&text) => {
                 self.typed.text = look.say("pass", "不出").to_owned()
             }
-            action::Kind::Play(text) => self.selected = self.pick(&text),
+            action::Kind::Play(text) => self.selected = self.places_of(self.pick(&text)),
             other => {
                 let hinted = Choice::Act(other);
                 self.focus = self.buttons(look).iter().position(|button| button.choice == hinted).unwrap_or(0);
@@ -144,14 +153,17 @@ impl TablePage {
     }
 
     pub(super) fn buttons(&self, look: Look) -> Vec<Button> {
-        buttons::buttons(&self.table, self.mode == Mode::Leaving, look)
+        buttons::buttons(&self.table, self.mode == Mode::Leaving, self.opening, look)
     }
 
     /// The button that Enter would press.
     pub(super) fn focused(&self, buttons: &[Button]) -> Option<usize> {
         let nothing_chosen = self.typed.text.is_empty() && self.selected.is_empty();
-        let typed =
-            if self.is_choosing_cards() && nothing_chosen && self.table.must_pass() { "p" } else { &self.typed.text };
+        let typed = if self.is_choosing_cards() && nothing_chosen && self.table.deal.must_pass {
+            "p"
+        } else {
+            &self.typed.text
+        };
         match buttons.iter().position(|button| button.answers_to(typed)) {
             None if self.is_choosing_cards() => buttons.iter().position(|button| button.choice == Choice::Play),
             None if self.typed.text.trim().is_empty() => buttons.len().checked_sub(1).map(|last| self.focus.min(last)),
@@ -165,19 +177,48 @@ impl TablePage {
 
     /// The cards of the hand that `text` names, or none.
     fn pick(&self, text: &str) -> Cards {
-        text.parse::<Selection>().ok().and_then(|named| named.pick_from(self.table.deal.hand).ok()).unwrap_or_default()
+        let named = self.table.ruleset().parse(text).ok();
+        named.and_then(|named| named.pick_from(self.table.deal.hand).ok()).unwrap_or_default()
+    }
+
+    /// The hand from left to right.
+    pub(super) fn hand(&self) -> Vec<Card> {
+        fan::left_to_right(self.table.deal.hand, self.table.deal.wilds)
+    }
+
+    fn places_of(&self, mut cards: Cards) -> BTreeSet<usize> {
+        let mut places = BTreeSet::new();
+        for (place, card) in self.hand().into_iter().enumerate() {
+            if cards.contains(card.into()) {
+                cards = cards - card.into();
+                places.insert(place);
+            }
+        }
+        places
+    }
+
+    pub(super) fn raised(&self) -> Cards {
+        let hand = self.hand();
+        self.raised_places().into_iter().filter_map(|place| hand.get(place).copied()).collect()
     }
 
     /// The cards that stand up from the hand: those typed, or else those selected.
-    pub(super) fn raised(&self) -> Cards {
+    pub(super) fn raised_places(&self) -> BTreeSet<usize> {
         if self.is_choosing_cards() && !self.typed.text.is_empty() {
-            self.pick(&self.typed.text)
+            self.places_of(self.pick(&self.typed.text))
         } else {
-            self.selected
+            self.selected.clone()
         }
     }
 
     pub fn on_input(&mut self, input: &Input, look: Look) -> Option<Command> {
+        if let Some(readings) = &mut self.readings {
+            let (cards, reading) = (readings.cards, readings.on_input(input));
+            if reading.is_some() || matches!(input, Input::Key(KeyCode::Esc)) {
+                self.readings = None;
+            }
+            return reading.map(|reading| self.act(action::Kind::Play(cards.to_string()), Some(reading), look));
+        }
         match (self.mode, input) {
             (Mode::Help, _) | (Mode::Chat | Mode::Leaving, Input::Key(KeyCode::Esc)) => self.mode = Mode::Play,
             (Mode::Chat, Input::Key(KeyCode::Enter)) => {
@@ -188,8 +229,8 @@ impl TablePage {
             (Mode::Chat, _) => drop(self.chat.edit(input)),
             (_, Input::Click(at)) => return self.on_click(*at, look),
             (_, Input::Drag(at)) => {
-                if let Some(ClickTarget::Card(card)) = self.target_at(*at) {
-                    self.select(card, self.dragging_selects);
+                if let Some(ClickTarget::Card(place)) = self.target_at(*at) {
+                    self.select(place, self.dragging_selects);
                 }
             }
             (_, Input::Control('t')) => {
@@ -206,7 +247,7 @@ impl TablePage {
 
     fn on_key(&mut self, key: KeyCode, look: Look) -> Option<Command> {
         let buttons = self.buttons(look);
-        let under_cursor = fan::left_to_right(self.table.deal.hand).get(self.cursor).copied();
+        let under_cursor = Some(self.cursor).filter(|&place| place < self.table.deal.hand.len());
         let nothing_typed = self.typed.text.is_empty();
         match key {
             // A Chinese input method turns the slash key into one of the others.
@@ -237,8 +278,8 @@ impl TablePage {
             }
             KeyCode::Up | KeyCode::Down if self.is_choosing_cards() => self.select(under_cursor?, key == KeyCode::Up),
             KeyCode::Char(' ') if nothing_typed => {
-                let card = under_cursor.filter(|_| self.is_choosing_cards())?;
-                self.select(card, !self.selected.contains(card.into()));
+                let place = under_cursor.filter(|_| self.is_choosing_cards())?;
+                self.select(place, !self.selected.contains(&place));
             }
             _ => drop(self.typed.edit(&Input::Key(key))),
         }
@@ -252,16 +293,21 @@ impl TablePage {
     fn on_click(&mut self, at: Position, look: Look) -> Option<Command> {
         match self.target_at(at)? {
             ClickTarget::Button(choice) => self.choose(choice, look),
-            ClickTarget::Card(card) => {
-                self.dragging_selects = !self.raised().contains(card.into());
-                self.select(card, self.dragging_selects);
+            ClickTarget::Card(place) => {
+                self.dragging_selects = !self.raised_places().contains(&place);
+                self.select(place, self.dragging_selects);
                 None
             }
         }
     }
 
-    fn select(&mut self, card: Card, selected: bool) {
-        self.selected = if selected { self.raised() | card.into() } else { self.raised() - card.into() };
+    fn select(&mut self, place: usize, selected: bool) {
+        self.selected = self.raised_places();
+        if selected {
+            self.selected.insert(place);
+        } else {
+            self.selected.remove(&place);
+        }
         self.typed.text.clear();
     }
 
@@ -271,9 +317,9 @@ impl TablePage {
             self.typed.text.clear();
         }
         let asked = match choice {
-            Choice::Act(kind) => return Some(self.act(kind, look)),
+            Choice::Act(kind) => return Some(self.act(kind, None, look)),
             Choice::Play if !self.typed.text.trim().is_empty() => {
-                return Some(self.act(action::Kind::Play(self.typed.text.clone()), look));
+                return self.play(self.typed.text.clone(), look);
             }
             Choice::Play if self.selected.is_empty() => {
                 let advice = look.say(
@@ -282,7 +328,7 @@ impl TablePage {
                 );
                 return self.table.my_turn().map(|_| Command::Warn(advice.to_owned()));
             }
-            Choice::Play => return Some(self.act(action::Kind::Play(self.selected.to_string()), look)),
+            Choice::Play => return self.play(self.raised().to_string(), look),
             Choice::Hint if self.hints.is_empty() => {
                 return self.table.my_turn().map(|_| Command::Send(request(Request::Hint(play_request::Hint {}))));
             }
@@ -292,6 +338,11 @@ impl TablePage {
                 return None;
             }
             Choice::Ready(ready) => self.ready(ready),
+            Choice::ReadyOpen => PlayRequest { open: true, ..self.ready(true) },
+            Choice::OpenWithLead(opening) => {
+                self.opening = opening;
+                return None;
+            }
             Choice::AddBot => request(Request::AddBot(play_request::AddBot {})),
             Choice::RemoveBot => request(Request::RemoveBot(play_request::RemoveBot::default())),
             Choice::RemovePlayer(seat) => request(Request::RemovePlayer(play_request::RemovePlayer { seat })),
@@ -306,13 +357,18 @@ impl TablePage {
         Some(Command::Send(asked))
     }
 
+    /// Plays the cards that `text` names, or first asks what they stand for.
+    fn play(&mut self, text: String, look: Look) -> Option<Command> {
+        let hinted = self.hints.first().and_then(|hint| state::reading(&hint.stands_for));
+        self.readings = self.table.my_turn().and_then(|_| Readings::of(&self.table, self.pick(&text), hinted));
+        self.readings.is_none().then(|| self.act(action::Kind::Play(text), None, look))
+    }
+
     /// An act always names its turn, so that a retry cannot land on a later one.
-    fn act(&self, kind: action::Kind, look: Look) -> Command {
+    fn act(&self, kind: action::Kind, reading: Option<Ranks>, look: Look) -> Command {
+        let action = v1::Action { kind: Some(kind), stands_for: encode::stands_for(reading), open: self.opening };
         match self.table.my_turn() {
-            Some(turn) => Command::Send(PlayRequest {
-                turn: turn.seq,
-                ..request(Request::Act(v1::Action { kind: Some(kind), ..Default::default() }))
-            }),
+            Some(turn) => Command::Send(PlayRequest { turn: turn.seq, ..request(Request::Act(action)) }),
             None => Command::Warn(look.say("It is not your turn yet.", "还没轮到你。").to_owned()),
         }
     }

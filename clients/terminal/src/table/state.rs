@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use ddz_client::ServerClock;
 use ddz_proto::v1::event::Kind;
 use ddz_proto::v1::{self, Phase, action};
-use ddz_rules::{BySeat, Cards, Play, Ranks, Seat, plays};
+use ddz_rules::{BySeat, Cards, Combination, Ranks, Ruleset, Seat, Seats, Selection, Wilds};
 use ddz_wire::decode;
 use prost_types::Timestamp;
 
+use crate::house_rules;
 use crate::widgets::fan::read_cards;
 
 const CHAT_LINES: usize = 50;
@@ -19,9 +20,10 @@ pub enum LastMove {
     Bid(i32),
     Call(bool),
     Rob(bool),
-    /// The factor is secret until all three have chosen.
+    /// The factor is secret until all have chosen.
     Double(Option<i32>),
-    Play(Cards),
+    /// With the ranks that the cards stand for, if one is wild.
+    Play(Cards, Option<Ranks>),
     Pass,
 }
 
@@ -39,6 +41,8 @@ pub struct SeatState {
     pub turn: Option<Turn>,
     /// Their own factor, or 0 while unknown.
     pub doubling: i32,
+    /// Their cards, if they show them to all.
+    pub open_hand: Option<Cards>,
 }
 
 impl SeatState {
@@ -52,7 +56,15 @@ impl SeatState {
 pub struct Deal {
     pub hand: Cards,
     pub kitty: Cards,
-    pub to_beat: Cards,
+    pub to_beat: Option<Combination>,
+    /// Whether nothing in the viewer's hand beats `to_beat`.
+    pub must_pass: bool,
+    /// Whether the viewer's hand is too good to decline the auction.
+    pub must_call: bool,
+    /// The wild ranks shown so far.
+    pub wilds: Wilds,
+    /// How many cards the farmer may keep and still win.
+    pub handicap: i32,
     played: Cards,
     pub landlord: Option<Seat>,
     pub highest_bid: i32,
@@ -68,6 +80,8 @@ pub struct Table {
     pub code: String,
     pub ranked: bool,
     pub options: v1::Options,
+    /// The level that was asked for, if another plays in its place.
+    pub asked_bot_level: v1::BotLevel,
     /// Who may remove other people.
     pub host: Option<Seat>,
     /// Whether a person who is not ready in time loses the seat.
@@ -90,7 +104,11 @@ pub struct Table {
 }
 
 pub fn seat(number: i32) -> Option<Seat> {
-    decode::seat("seat", number).ok()
+    decode::seat_at(Seats::Four, "seat", number).ok()
+}
+
+pub fn reading(text: &str) -> Option<Ranks> {
+    decode::reading("stands_for", text).ok().flatten()
 }
 
 impl Table {
@@ -107,8 +125,19 @@ impl Table {
         if let Some(room) = &joined.table {
             (self.ranked, self.options) = (room.ranked, room.options.unwrap_or_default());
             (self.host, self.has_ready_clock) = (seat(room.host_seat), room.ready_seconds > 0);
+            self.asked_bot_level = room.asked_bot_level();
             self.set_ready_clock(room);
         }
+        let seats = self.ruleset().seats();
+        if self.seats.seats() != seats {
+            self.seats = BySeat::from_fn(seats, |_| SeatState::default());
+        }
+        self.me.take_if(|me| !seats.contains(*me));
+    }
+
+    /// The game that is played here, with the wild ranks shown so far.
+    pub fn ruleset(&self) -> Ruleset {
+        house_rules::ruleset(&self.options).with_wilds(self.deal.wilds)
     }
 
     pub fn set_ready_clock(&mut self, room: &v1::Table) {
@@ -157,15 +186,15 @@ impl Table {
         self.seats[self.me?].occupant.as_ref()
     }
 
-    /// Whether nothing in the viewer's hand beats the play on the table.
-    pub fn must_pass(&self) -> bool {
-        let needed = Play::classify(self.deal.to_beat.ranks());
-        needed.is_ok_and(|needed| plays(self.deal.hand.ranks(), Some(needed.combination())).is_empty())
+    /// Whether the viewer's next play is the landlord's first lead, and may show the hand.
+    pub fn may_open_with_lead(&self) -> bool {
+        let is_closed = self.me.is_some_and(|me| self.seats[me].open_hand.is_none());
+        self.options.open_hands() && is_closed && self.deal.landlord == self.me && self.deal.played.is_empty()
     }
 
     /// The card counter: what is neither in the viewer's hand nor played.
     pub fn unseen(&self) -> Ranks {
-        (Cards::DECK - self.deal.hand - self.deal.played).ranks()
+        (self.ruleset().deck() - self.deal.hand - self.deal.played).ranks()
     }
 
     pub fn apply(&mut self, event: v1::Event) {
@@ -185,7 +214,9 @@ impl Table {
                 self.at(left.seat, |state| *state = SeatState::default());
                 self.ranked = false;
             }
-            Some(Kind::ReadyChanged(change)) => self.person(change.seat, |person| person.ready = change.ready),
+            Some(Kind::ReadyChanged(change)) => {
+                self.person(change.seat, |person| (person.ready, person.open) = (change.ready, change.open))
+            }
             Some(Kind::TrusteeChanged(change)) => self.person(change.seat, |person| person.trustee = change.trustee),
             Some(Kind::PresenceChanged(change)) => self.person(change.seat, |person| person.offline = change.offline),
             Some(Kind::Dealt(dealt)) => self.start_deal(read_cards(&dealt.hand), dealt.cards_each),
@@ -197,8 +228,7 @@ impl Table {
             }
             Some(Kind::LandlordChosen(chosen)) => self.choose_landlord(&chosen),
             Some(Kind::Doubled(doubled)) => {
-                for (seat, factor) in Seat::ALL.into_iter().zip(doubled.doubles) {
-                    let state = &mut self.seats[seat];
+                for (state, factor) in self.seats.values_mut().zip(doubled.doubles) {
                     (state.doubling, state.last_move) = (factor, Some(LastMove::Double(Some(factor))));
                 }
             }
@@ -208,12 +238,28 @@ impl Table {
             Some(Kind::Settled(result)) => self.settle(*result),
             Some(Kind::Chatted(line)) if line.muted => {}
             Some(Kind::Chatted(line)) => {
-                let name = seat(line.seat).map_or("", |seat| self.seats[seat].name()).to_owned();
+                let name = seat(line.seat).and_then(|seat| self.seats.get(seat)).map_or("", SeatState::name).to_owned();
                 self.add_line(Some(name), line.text);
             }
             Some(Kind::Announced(announced)) => self.add_line(None, announced.text),
-            Some(Kind::Committed(_) | Kind::Closed(_) | Kind::WildsDrawn(_) | Kind::HandOpened(_)) | None => {}
+            Some(Kind::WildsDrawn(drawn)) => self.show_wilds(&drawn.wilds),
+            Some(Kind::HandOpened(opened)) => {
+                self.at(opened.seat, |state| state.open_hand = Some(read_cards(&opened.hand)));
+                self.deal.multiplier = opened.multiplier;
+            }
+            Some(Kind::Committed(_) | Kind::Closed(_)) | None => {}
         }
+    }
+
+    fn show_wilds(&mut self, text: &str) {
+        self.deal.wilds = decode::wilds(self.ruleset(), "wilds", text).unwrap_or(Wilds::NONE);
+    }
+
+    fn set_to_beat(&mut self, cards: &str, stands_for: &str) {
+        let (ruleset, cards) = (self.ruleset(), Selection::from(read_cards(cards)).standing_for(reading(stands_for)));
+        let deal = &mut self.deal;
+        deal.to_beat = ruleset.choose(cards, None).ok().map(|play| play.combination());
+        deal.must_pass = deal.to_beat.is_some() && ruleset.playable(deal.hand.ranks(), deal.to_beat).is_empty();
     }
 
     fn add_line(&mut self, name: Option<String>, text: String) {
@@ -224,8 +270,8 @@ impl Table {
     }
 
     fn at(&mut self, number: i32, change: impl FnOnce(&mut SeatState)) {
-        if let Some(seat) = seat(number) {
-            change(&mut self.seats[seat]);
+        if let Some(state) = seat(number).and_then(|seat| self.seats.get_mut(seat)) {
+            change(state);
         }
     }
 
@@ -237,20 +283,21 @@ impl Table {
         (self.phase, self.result) = (Phase::Bidding, None);
         self.deal = Deal { hand, multiplier: 1, ..Deal::default() };
         self.ready_by.take_if(|_| self.seq > self.history_ends);
-        for seat in Seat::ALL {
-            let state = &mut self.seats[seat];
+        for state in self.seats.values_mut() {
             *state = SeatState { occupant: state.occupant.take(), cards_left: cards_each, ..SeatState::default() };
         }
     }
 
     fn start_turn(&mut self, started: &v1::TurnStarted) {
         self.phase = started.phase();
-        (self.deal.to_beat, self.deal.highest_bid) = (read_cards(&started.to_beat), started.highest_bid);
+        (self.deal.highest_bid, self.deal.must_call) = (started.highest_bid, started.must_call);
+        self.set_to_beat(&started.to_beat, &started.to_beat_stands_for);
         let turn = Some(Turn { seq: self.seq, deadline: started.deadline.unwrap_or_default() });
         self.at(started.seat, |state| (state.turn, state.last_move) = (turn, None));
     }
 
     fn record(&mut self, number: i32, action: Option<v1::Action>) {
+        let stands_for = action.as_ref().and_then(|action| reading(&action.stands_for));
         let last_move = match action.and_then(|action| action.kind) {
             Some(action::Kind::Bid(points)) => {
                 self.deal.highest_bid = self.deal.highest_bid.max(points);
@@ -266,8 +313,13 @@ impl Table {
             Some(action::Kind::Play(text)) if ddz_rules::is_pass(&text) => LastMove::Pass,
             Some(action::Kind::Play(text)) => {
                 let cards = read_cards(&text);
-                (self.deal.hand, self.deal.played) = (self.deal.hand - cards, self.deal.played | cards);
-                LastMove::Play(cards)
+                self.deal.played = self.deal.played + cards;
+                // With two decks, the viewer may hold the twin of another seat's card.
+                if seat(number) == self.me {
+                    self.deal.hand = self.deal.hand - cards;
+                }
+                self.at(number, |state| state.open_hand = state.open_hand.map(|hand| hand - cards));
+                LastMove::Play(cards, stands_for)
             }
         };
         self.at(number, |state| state.last_move = Some(last_move));
@@ -276,19 +328,21 @@ impl Table {
     fn choose_landlord(&mut self, chosen: &v1::LandlordChosen) {
         let deal = &mut self.deal;
         (deal.landlord, deal.kitty) = (seat(chosen.seat), read_cards(&chosen.kitty));
-        (deal.base, deal.multiplier) = (chosen.base, chosen.multiplier);
+        (deal.base, deal.multiplier, deal.handicap) = (chosen.base, chosen.multiplier, chosen.handicap);
         if deal.landlord == self.me {
-            deal.hand = deal.hand | deal.kitty;
+            deal.hand = deal.hand + deal.kitty;
         }
-        let taken = deal.kitty.len() as i32;
-        self.at(chosen.seat, |state| state.cards_left += taken);
+        let kitty = deal.kitty;
+        self.at(chosen.seat, |state| {
+            state.cards_left += kitty.len() as i32;
+            state.open_hand = state.open_hand.map(|hand| hand + kitty);
+        });
     }
 
     fn settle(&mut self, result: v1::Settled) {
         (self.phase, self.deal.multiplier) = (Phase::Waiting, result.multiplier);
-        for (seat, score) in Seat::ALL.into_iter().zip(&result.scores) {
-            let state = &mut self.seats[seat];
-            state.turn = None;
+        for (state, score) in self.seats.values_mut().zip(&result.scores) {
+            (state.turn, state.open_hand) = (None, None);
             self.ranked &= state.occupant.take_if(|occupant| occupant.left).is_none();
             if let Some(occupant) = &mut state.occupant {
                 occupant.total = occupant.total.saturating_add(score.delta);
@@ -300,7 +354,7 @@ impl Table {
 
     fn restore(&mut self, snapshot: v1::Snapshot) {
         let (view, room) = (snapshot.view.unwrap_or_default(), snapshot.table.unwrap_or_default());
-        (self.seats, self.deal) = Default::default();
+        (self.seats, self.deal) = (BySeat::from_fn(self.seats.seats(), |_| SeatState::default()), Deal::default());
         (self.phase, self.promise_kept) = (room.phase(), None);
         if self.is_caught_up() {
             (self.host, self.ready_by) = (seat(room.host_seat), room.ready_by);
@@ -312,11 +366,16 @@ impl Table {
             self.record(made.seat, made.action);
         }
         let deal = &mut self.deal;
-        (deal.hand, deal.kitty, deal.to_beat) =
-            (read_cards(&view.hand), read_cards(&view.kitty), read_cards(&view.to_beat));
+        (deal.hand, deal.kitty) = (read_cards(&view.hand), read_cards(&view.kitty));
+        (deal.handicap, deal.must_call) = (view.handicap, view.must_call);
         (deal.landlord, deal.base, deal.multiplier) = (seat(view.landlord), view.base, view.multiplier);
-        for (seat, cards_left) in Seat::ALL.into_iter().zip(view.cards_left) {
-            self.seats[seat].cards_left = cards_left;
+        self.show_wilds(&view.wilds);
+        self.set_to_beat(&view.to_beat, &view.to_beat_stands_for);
+        for (state, cards_left) in self.seats.values_mut().zip(view.cards_left) {
+            state.cards_left = cards_left;
+        }
+        for open in view.open_hands {
+            self.at(open.seat, |state| state.open_hand = Some(read_cards(&open.hand)));
         }
         for occupant in room.seats {
             self.at(occupant.seat, |state| state.occupant = Some(occupant));

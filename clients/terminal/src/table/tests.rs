@@ -5,6 +5,7 @@ use ddz_proto::v1::{self, Phase, action};
 use ddz_rules::Cards;
 use ddz_wire::Language;
 use ratatui::backend::TestBackend;
+use ratatui::layout::Rect;
 use ratatui::{Frame, Terminal};
 
 use super::page::{ClickTarget, Mode, TablePage};
@@ -146,8 +147,7 @@ fn cards_are_selected_by_key_click_and_drag() {
     let mut page = leading();
     screen(&mut page, 80, 24, LOOK);
     let corner = |page: &TablePage, text| {
-        let is_it =
-            |target: &ClickTarget| matches!(target, ClickTarget::Card(card) if read_cards(text) == (*card).into());
+        let is_it = |target: &ClickTarget| matches!(target, ClickTarget::Card(place) if read_cards(text) == page.hand()[*place].into());
         page.click_targets.iter().find(|(_, target)| is_it(target)).unwrap().0.as_position()
     };
     let inputs = [Input::Key(KeyCode::Char(' ')), Input::Click(corner(&page, "3♠")), Input::Drag(corner(&page, "3♥"))];
@@ -190,4 +190,72 @@ fn ascii_leaves_nothing_else_but_what_people_wrote() {
     let text = screen(&mut leading(), 80, 24, Look { ascii: true, ..LOOK });
     let stray: String = text.chars().filter(|c| !c.is_ascii() && !('一'..='龥').contains(c)).collect();
     assert_eq!(stray, "");
+}
+
+/// Seat 1 is landlord of that variant with `hand`, and leads.
+fn leading_in(variant: v1::Variant, hand: &str, wilds: &str) -> TablePage {
+    let options = v1::Options { variant: Some(variant.into()), open_hands: Some(true), ..Default::default() };
+    let events = [
+        seated(1, "ana"),
+        seated(2, "bo"),
+        Kind::Dealt(v1::Dealt { hand: hand.to_owned(), number: 1, cards_each: 17 }),
+        Kind::HandOpened(v1::HandOpened { seat: 2, hand: hand.to_owned(), factor: 5, multiplier: 5 }),
+        Kind::LandlordChosen(v1::LandlordChosen { seat: 1, base: 3, multiplier: 5, ..Default::default() }),
+        Kind::WildsDrawn(v1::WildsDrawn { wilds: wilds.to_owned() }),
+        Kind::TurnStarted(v1::TurnStarted { seat: 1, phase: Phase::Playing.into(), ..Default::default() }),
+    ];
+    page(v1::Table { options: Some(options), ..Default::default() }, events)
+}
+
+#[test]
+fn wilds_come_first_and_a_play_with_several_readings_asks() {
+    let mut page = leading_in(v1::Variant::Wild, HAND, "7");
+    assert_eq!(Cards::from(page.hand()[0]), read_cards("7♥"));
+    assert_eq!(enter(&mut page, "447"), Some((7, Request::Act(play("447")))), "one reading needs no question");
+    page.typed.text.clear();
+    assert_eq!(enter(&mut page, "3337"), None);
+    let text = screen(&mut page, 80, 24, LOOK);
+    assert!(text.contains("2  3 3 3 3*  soft bomb") && !text.contains("3  3"), "{text}");
+    let Some(Command::Send(sent)) = page.on_input(&Input::Key(KeyCode::Char('2')), LOOK) else { panic!("not sent") };
+    let bomb = v1::Action { stands_for: "3333".to_owned(), ..play("3♠ 3♥ 3♦ 7♥") };
+    assert_eq!(sent.request, Some(Request::Act(bomb)));
+}
+
+#[test]
+fn equal_cards_are_selected_one_by_one_and_kept_when_another_seat_plays_their_twin() {
+    let mut page = leading_in(v1::Variant::FourPlayer, "3♠ 3♠ 5♥ R R", "");
+    let acted = v1::Acted { seat: 4, action: Some(play("5♥")), ..Default::default() };
+    page.on_event(v1::Event { seq: 8, kind: Some(Kind::Acted(acted)) }, LOOK);
+    assert_eq!((page.hand().len(), page.table.unseen().len()), (5, 102));
+    for (key, raised) in [(KeyCode::Right, "R"), (KeyCode::Left, "R R"), (KeyCode::Right, "R")] {
+        page.on_input(&Input::Key(key), LOOK);
+        page.on_input(&Input::Key(KeyCode::Char(' ')), LOOK);
+        assert_eq!(page.raised(), read_cards(raised));
+    }
+}
+
+#[test]
+fn every_card_of_the_largest_hand_takes_a_click_and_any_size_draws() {
+    let hand = Cards::TWO_DECKS.iter().skip(75).collect::<Cards>().to_string();
+    let mut page = leading_in(v1::Variant::FourPlayer, &hand, "");
+    for (width, height) in [(72, 23), (80, 24), (30, 15), (60, 14)] {
+        screen(&mut page, width, height, LOOK);
+        let is_card = |(area, target): &&(Rect, _)| matches!(target, ClickTarget::Card(_)) && !area.is_empty();
+        assert_eq!(page.click_targets.iter().filter(is_card).count(), 33, "{width}x{height}");
+    }
+    let mut asking = leading_in(v1::Variant::TwoWild, HAND, "47");
+    enter(&mut asking, "33447");
+    for mut page in [page, asking, leading_in(v1::Variant::TwoPlayer, "5♠ R", "")] {
+        for (width, height) in [(0, 0), (1, 1), (29, 40), (30, 9), (30, 13), (71, 23), (200, 60)] {
+            screen(&mut page, width, height, Look { language: Language::Chinese, ascii: false });
+        }
+    }
+}
+
+#[test]
+fn a_hand_that_must_call_is_not_offered_to_decline() {
+    let turn = v1::TurnStarted { seat: 1, phase: Phase::Bidding.into(), must_call: true, ..Default::default() };
+    let mut page = page(v1::Table::default(), [seated(1, "ana"), Kind::TurnStarted(turn)]);
+    assert!(screen(&mut page, 80, 24, LOOK).contains("this hand must bid"));
+    assert_eq!(enter(&mut page, "0"), None);
 }

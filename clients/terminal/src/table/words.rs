@@ -2,7 +2,7 @@
 
 use ddz_proto::v1::event::Kind;
 use ddz_proto::v1::{self, Phase};
-use ddz_rules::{Cards, Play, Seat};
+use ddz_rules::{Cards, Seat, Wilds};
 use ratatui::Frame;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
@@ -10,32 +10,40 @@ use ratatui::widgets::{Clear, Padding, Paragraph};
 
 use super::buttons::Button;
 use super::state::{self, LastMove, Table};
+use crate::house_rules::level_name;
 use crate::look::{self, Look};
-use crate::widgets::fan;
+use crate::widgets::fan::{self, Fan};
 
 const HURRY_SECONDS: u32 = 5;
 
-/// What deserves a moment on screen.
-pub fn banner(event: &Kind, look: Look) -> Option<&'static str> {
-    match event {
-        Kind::Acted(acted) => match acted.combination.as_ref()?.kind() {
-            v1::Kind::Bomb => Some(look.say("B O M B !  ×2", "炸 弹 ！ ×2")),
-            v1::Kind::Rocket => Some(look.say("R O C K E T !  ×2", "王 炸 ！ ×2")),
-            _ => None,
-        },
-        Kind::Settled(result) if result.spring => Some(look.say("S P R I N G !  ×2", "春 天 ！ ×2")),
-        Kind::Settled(result) if result.anti_spring => Some(look.say("A N T I - S P R I N G !  ×2", "反 春 ！ ×2")),
-        Kind::Dealt(dealt) if dealt.number > 1 => Some(look.say("All passed: a new deal", "都不叫，重新发牌")),
-        _ => None,
-    }
+/// What deserves a moment on screen, given the table before the event.
+pub fn banner(table: &Table, event: &Kind, look: Look) -> Option<String> {
+    let (words, factor) = match event {
+        Kind::Acted(acted) => {
+            let words = match acted.combination.as_ref()?.kind() {
+                v1::Kind::Bomb => look.say("B O M B !", "炸 弹 ！"),
+                v1::Kind::ChainedBomb => look.say("C H A I N !", "连 炸 ！"),
+                v1::Kind::Rocket => look.say("R O C K E T !", "王 炸 ！"),
+                _ => return None,
+            };
+            (words, acted.multiplier / table.deal.multiplier.max(1))
+        }
+        Kind::Settled(result) if result.spring => (look.say("S P R I N G !", "春 天 ！"), 2),
+        Kind::Settled(result) if result.anti_spring => (look.say("A N T I - S P R I N G !", "反 春 ！"), 2),
+        Kind::Dealt(dealt) if dealt.number > 1 => (look.say("All passed: a new deal", "都不叫，重新发牌"), 1),
+        _ => return None,
+    };
+    Some(if factor > 1 { format!("{words}  ×{factor}") } else { words.to_owned() })
 }
 
 /// The kind of play that cards form.
-pub fn kind(cards: Cards, look: Look) -> Option<String> {
-    Play::classify(cards.ranks()).ok().map(|play| look.kind(play.combination().kind()))
+pub fn kind(table: &Table, cards: Cards, look: Look) -> Option<String> {
+    let ruleset = table.ruleset();
+    let play = ruleset.choose(cards.into(), table.deal.to_beat).or_else(|_| ruleset.choose(cards.into(), None));
+    play.ok().map(|play| look.combination(play.combination()))
 }
 
-pub fn last_move(last_move: LastMove, look: Look) -> String {
+pub fn last_move(last_move: LastMove, wilds: Wilds, look: Look) -> String {
     match last_move {
         LastMove::Bid(0) | LastMove::Call(false) => look.say("No bid", "不叫").to_owned(),
         LastMove::Bid(points) => look.say(format!("Bid {points}"), format!("{points} 分")),
@@ -45,7 +53,7 @@ pub fn last_move(last_move: LastMove, look: Look) -> String {
         LastMove::Double(None) => look.say("Has chosen", "已选择").to_owned(),
         LastMove::Double(Some(1)) => look.say("No double", "不加倍").to_owned(),
         LastMove::Double(Some(factor)) => look.say(format!("Double ×{factor}"), format!("加倍 ×{factor}")),
-        LastMove::Play(cards) => fan::ranks(cards, look),
+        LastMove::Play(cards, stands_for) => Fan::played(cards, wilds, stands_for).ranks(look),
         LastMove::Pass => look.say("Pass", "不出").to_owned(),
     }
 }
@@ -67,9 +75,17 @@ pub fn heading(table: &Table, look: Look) -> Line<'static> {
     if deal.landlord.is_some() || deal.multiplier > 1 {
         line += Span::styled(format!(" ×{}", deal.multiplier), look::BOLD);
     }
+    if !deal.wilds.is_empty() {
+        let ranks = deal.wilds.iter().map(|rank| fan::rank_name(rank, look)).collect::<Vec<_>>().join(" ");
+        line += Span::styled(format!("   {} {ranks}", look.say("Wild", "癞子")), look::ACCENT);
+    }
+    if deal.handicap > 0 {
+        let cards = deal.handicap;
+        line += Span::styled(look.say(format!("   Handicap {cards}"), format!("   让 {cards} 张")), look::ACCENT);
+    }
     if !deal.kitty.is_empty() {
         line += Span::raw(look.say("   Kitty ", "   底牌 "));
-        line.extend(fan::chips(deal.kitty, look));
+        line.extend(Fan::new(deal.kitty, deal.wilds).chips(look));
     }
     line
 }
@@ -86,6 +102,8 @@ pub fn who(table: &Table, seat: Seat, name_width: usize, look: Look) -> Line<'st
         (playing && state.doubling == 4, "×4", look::ACCENT),
         (!playing && table.host == Some(seat), look.say("host", "房主"), look::KEY),
         (!playing && person.ready, look.say("ready", "已准备"), look::GOOD),
+        (!playing && person.ready && person.open, look.say("open", "明牌"), look::ACCENT),
+        (state.open_hand.is_some(), look.say("open", "明牌"), look::ACCENT),
         (person.left, look.say("left", "已离开"), look::BAD),
         (person.offline && !person.left, look.say("offline", "离线"), look::BAD),
         (person.trustee && !person.left, look.say("auto", "托管"), look::KEY),
@@ -130,13 +148,14 @@ pub fn prompt(table: &Table, leaving: bool, look: Look) -> String {
         Phase::Waiting => look.say("The game starts when everyone is ready", "全部准备后开始"),
         _ if table.my_occupant().is_some_and(|me| me.trustee) => look.say("A bot is playing for you", "托管中"),
         _ if table.my_turn().is_none() => "",
+        Phase::Bidding if deal.must_call => look.say("Your turn: this hand must bid", "轮到你：这手牌必须叫地主"),
         Phase::Bidding => look.say("Your turn: do you want to be landlord?", "轮到你：要当地主吗？"),
         Phase::Doubling => look.say("Your turn: double your own stake?", "轮到你：要加倍吗？"),
-        _ => match Play::classify(deal.to_beat.ranks()).map(Play::combination) {
-            Err(_) => look.say("Your turn: lead anything", "轮到你：请出牌"),
-            Ok(_) if table.must_pass() => look.say("Your turn: you cannot beat it", "轮到你：要不起"),
-            Ok(needed) => {
-                let kind = look.kind(needed.kind());
+        _ => match deal.to_beat {
+            None => look.say("Your turn: lead anything", "轮到你：请出牌"),
+            Some(_) if deal.must_pass => look.say("Your turn: you cannot beat it", "轮到你：要不起"),
+            Some(needed) => {
+                let kind = look.combination(needed);
                 return look.say(format!("Your turn: beat the {kind}"), format!("轮到你：压过{kind}"));
             }
         },
@@ -156,6 +175,8 @@ pub fn no_such_choice(buttons: &[Button], look: Look) -> String {
 pub fn verdict(table: &Table, result: &v1::Settled, look: Look) -> Span<'static> {
     let side = if result.landlord_won {
         look.say("The landlord wins", "地主获胜")
+    } else if result.scores.len() == 2 {
+        look.say("The farmer wins", "农民获胜")
     } else {
         look.say("The farmers win", "农民获胜")
     };
@@ -172,10 +193,13 @@ pub fn score_breakdown(result: &v1::Settled, look: Look) -> String {
     let doubled =
         |times: i32, what: &str| (times > 0).then(|| format!("{what} ×{}", 2_i64.saturating_pow(times as u32)));
     let (robs, bombs) = (result.robs, result.bombs);
+    // Without a bomb_multiplier, each bomb doubled.
+    let bomb_doublings = result.bomb_multiplier.checked_ilog2().map_or(bombs, |times| times as i32);
     let parts = [
         Some(format!("{} {}", look.say("Base", "底分"), result.base)),
         doubled(robs, &look.say(format!("robs ({robs})"), format!("抢 {robs} 次"))),
-        doubled(bombs, &look.say(format!("bombs ({bombs})"), format!("炸弹 {bombs} 个"))),
+        doubled(bomb_doublings, &look.say(format!("bombs ({bombs})"), format!("炸弹 {bombs} 个"))),
+        (result.open_factor > 1).then(|| format!("{} ×{}", look.say("open hand", "明牌"), result.open_factor)),
         doubled(result.spring.into(), look.say("spring", "春天")),
         doubled(result.anti_spring.into(), look.say("anti-spring", "反春")),
         Some(format!("{} ×{}", look.say("multiplier", "倍数"), result.multiplier)),
@@ -197,9 +221,20 @@ pub fn scores(result: &v1::Settled, name_width: usize, look: Look) -> Vec<Line<'
     result.scores.iter().map(line).collect()
 }
 
+/// Says which level plays, if it is not the one that was asked for.
+fn level_note(table: &Table, look: Look) -> Option<String> {
+    let asked = Some(table.asked_bot_level).filter(|&level| level != v1::BotLevel::Unspecified)?;
+    let (asked, playing) = (level_name(asked, look), level_name(table.options.bot_level(), look));
+    Some(look.say(
+        format!("The bots play at {playing} level: {asked} has not learnt this game."),
+        format!("机器人按{playing}水平出牌：{asked}还没学会这种玩法。"),
+    ))
+}
+
 /// The latest `height` lines of chat.
 pub fn chat(table: &Table, width: u16, height: u16, look: Look) -> Vec<Line<'static>> {
-    let mut lines = Vec::new();
+    let note = level_note(table, look).map(|note| look::wrap(&note, width.into())).unwrap_or_default();
+    let mut lines: Vec<_> = note.into_iter().map(|line| Line::styled(line, look::FAINT)).collect();
     for (name, text) in &table.chat {
         // No player's line starts at the margin, so none can pass for the operator's.
         let name = match name {

@@ -1,6 +1,9 @@
 //! Cards drawn overlapping, as in a hand.
 
-use ddz_rules::{Card, Cards, Rank, Selection, Suit};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use ddz_rules::{Card, Cards, Rank, Ranks, Ruleset, Suit, Wilds};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
@@ -12,17 +15,22 @@ use crate::look::{self, Look};
 const WIDTH: u16 = 6;
 const PAPER: Style = Style::new().bg(Color::Indexed(231));
 const CHOSEN_PAPER: Style = Style::new().bg(Color::Indexed(229));
+const WILD_PAPER: Style = Style::new().bg(Color::Indexed(220));
+/// Marks a wild card where there are no colours.
+pub const WILD_MARK: &str = "*";
 const EDGE: Color = Color::Indexed(246);
 
 /// Cards as the server writes them.
 pub fn read_cards(text: &str) -> Cards {
-    text.parse::<Selection>().map_or(Cards::EMPTY, |named| named.pick_from(Cards::DECK).unwrap_or_default())
+    let named = Ruleset::FOUR_PLAYER.parse(text);
+    named.map_or(Cards::EMPTY, |named| named.pick_from(Cards::TWO_DECKS).unwrap_or_default())
 }
 
-/// The highest first, as players hold them.
-pub fn left_to_right(cards: Cards) -> Vec<Card> {
+/// The wild cards and then the highest first, as players hold them.
+pub fn left_to_right(cards: Cards, wilds: Wilds) -> Vec<Card> {
     let mut cards: Vec<_> = cards.iter().collect();
     cards.reverse();
+    cards.sort_by_key(|card| !wilds.contains(card.rank()));
     cards
 }
 
@@ -36,71 +44,119 @@ pub fn rank_name(rank: Rank, look: Look) -> String {
     }
 }
 
-/// A card within a line of text.
-fn chip(card: Card, chosen: bool, look: Look) -> Span<'static> {
-    Span::styled(rank_name(card.rank(), look) + &suit_name(card, look), ink(card, chosen))
+/// What a card shows.
+#[derive(Clone, Copy)]
+struct Face {
+    rank: Rank,
+    /// None for a joker, and for a wild card that shows the rank that it stands for.
+    suit: Option<Suit>,
+    wild: bool,
 }
 
-/// Cards within a line of text.
-pub fn chips(cards: Cards, look: Look) -> Vec<Span<'static>> {
-    left_to_right(cards).into_iter().flat_map(|card| [chip(card, false, look), Span::raw(" ")]).collect()
-}
+impl Face {
+    fn suit_name(self, look: Look) -> String {
+        self.suit.map_or(if self.wild { look.say('★', '癞') } else { look.say('★', '王') }, Suit::symbol).to_string()
+    }
 
-/// Cards by rank alone, for where there is little room.
-pub fn ranks(cards: Cards, look: Look) -> String {
-    left_to_right(cards).iter().map(|card| rank_name(card.rank(), look)).collect::<Vec<_>>().join(" ")
-}
+    fn mark(self) -> &'static str {
+        if self.wild { WILD_MARK } else { "" }
+    }
 
-fn suit_name(card: Card, look: Look) -> String {
-    card.suit().map_or(look.say('★', '王'), Suit::symbol).to_string()
-}
-
-fn ink(card: Card, chosen: bool) -> Style {
-    let red = matches!(card.suit(), Some(Suit::Hearts | Suit::Diamonds)) || card.rank() == Rank::BIG_JOKER;
-    if chosen { CHOSEN_PAPER } else { PAPER }.fg(Color::Indexed(if red { 160 } else { 16 })).bold()
+    fn ink(self, chosen: bool) -> Style {
+        let red = matches!(self.suit, Some(Suit::Hearts | Suit::Diamonds)) || self.rank == Rank::BIG_JOKER;
+        let paper = match (self.wild, chosen) {
+            (true, _) => WILD_PAPER,
+            (false, true) => CHOSEN_PAPER,
+            (false, false) => PAPER,
+        };
+        paper.fg(Color::Indexed(if red { 160 } else { 16 })).bold()
+    }
 }
 
 pub struct Fan {
-    cards: Cards,
-    raised: Cards,
+    faces: Vec<Face>,
+    /// For the player's own hand, the places of the cards that stand a row higher.
+    raised: Option<BTreeSet<usize>>,
 }
 
 impl Fan {
     pub const HEIGHT: u16 = 4;
 
-    pub fn new(cards: Cards) -> Self {
-        Self { cards, raised: Cards::EMPTY }
+    pub fn new(cards: Cards, wilds: Wilds) -> Self {
+        let face = |card: Card| Face { rank: card.rank(), suit: card.suit(), wild: wilds.contains(card.rank()) };
+        Self { faces: left_to_right(cards, wilds).into_iter().map(face).collect(), raised: None }
     }
 
-    /// These stand a row higher, if the area has one to spare.
-    pub fn raising(self, raised: Cards) -> Self {
-        Self { raised, ..self }
+    /// Cards on the table, where the wild ones show the ranks that they stand for.
+    pub fn played(cards: Cards, wilds: Wilds, stands_for: Option<Ranks>) -> Self {
+        let mut fan = Self::new(cards, wilds);
+        if let Some(reading) = stands_for.filter(|&reading| reading != cards.ranks()) {
+            fan.faces.retain(|face| !face.wild);
+            let stood_for = reading.saturating_sub(fan.faces.iter().map(|face| face.rank).collect());
+            fan.faces.extend(stood_for.iter().map(|rank| Face { rank, suit: None, wild: true }));
+        }
+        fan.faces.sort_by_key(|face| Reverse(face.rank));
+        fan
+    }
+
+    /// The cards at these places stand a row higher, if the area has one to spare.
+    pub fn raising(self, places: BTreeSet<usize>) -> Self {
+        Self { raised: Some(places), ..self }
+    }
+
+    /// The cards within a line of text.
+    pub fn chips(&self, look: Look) -> Vec<Span<'static>> {
+        let chip = |face: &Face| {
+            Span::styled(rank_name(face.rank, look) + &face.suit_name(look) + face.mark(), face.ink(false))
+        };
+        self.faces.iter().flat_map(|face| [chip(face), Span::raw(" ")]).collect()
+    }
+
+    /// The cards by rank alone, for where there is little room.
+    pub fn ranks(&self, look: Look) -> String {
+        self.faces.iter().map(|face| rank_name(face.rank, look) + face.mark()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The cards as text, in the fullest form that fits.
+    pub fn lines(&self, width: u16, height: u16, look: Look) -> Vec<Line<'static>> {
+        let fits =
+            |lines: &Vec<Line>| lines.len() <= height.into() && lines.iter().all(|line| line.width() <= width.into());
+        let wrapped = |text: String| look::wrap(&text, width.into()).into_iter().map(Line::raw).collect();
+        let spans_a_line = 2 * usize::from(width / 4).clamp(1, 10);
+        let chips = self.chips(look).chunks(spans_a_line).map(|some| Line::from(some.to_vec())).collect();
+        let letters = || self.faces.iter().map(|face| format!("{}{}", face.rank, face.mark())).collect();
+        [chips, wrapped(self.ranks(look))].into_iter().find(fits).unwrap_or_else(|| wrapped(letters()))
     }
 
     /// Draws the cards at the bottom of `area`, centred, and says where each lies.
-    pub fn draw(self, frame: &mut Frame, area: Rect, look: Look) -> Vec<(Rect, Card)> {
-        let cards = left_to_right(self.cards);
-        let covered = (cards.len() as u16).saturating_sub(1);
-        let pitch = [4, 3].into_iter().find(|pitch| covered * pitch + WIDTH <= area.width);
+    pub fn draw(self, frame: &mut Frame, area: Rect, look: Look) -> Vec<Rect> {
+        let covered = (self.faces.len() as u16).saturating_sub(1);
+        // A hand has to take clicks, so it is squeezed further before it turns into text.
+        let pitches: &[u16] = if self.raised.is_some() { &[4, 3, 2] } else { &[4, 3] };
+        let pitch = pitches.iter().copied().find(|pitch| covered * pitch + WIDTH <= area.width);
         let Some(pitch) = pitch.filter(|_| area.height >= Self::HEIGHT) else {
-            let lines: Vec<Line> =
-                cards.chunks(10).map(|some| chips(some.iter().copied().collect(), look).into()).collect();
-            frame.render_widget(Text::from(lines).centered(), look::middle(area, area.width, 2));
+            let lines = self.lines(area.width, area.height, look);
+            let area = look::middle(area, area.width, lines.len());
+            frame.render_widget(Text::from(lines).centered(), area);
             return Vec::new();
         };
         let left = area.x + (area.width - covered * pitch - WIDTH) / 2;
-        let place = |(index, card): (usize, Card)| {
-            let chosen = self.raised.contains(card.into());
+        let place = |(index, face): (usize, &Face)| {
+            let chosen = self.raised.as_ref().is_some_and(|raised| raised.contains(&index));
             let top = (area.bottom() - Self::HEIGHT).saturating_sub(chosen.into()).max(area.y);
             // A covered card is drawn only as far as it shows, so that raising it uncovers nothing more.
             let width = if index as u16 == covered { WIDTH } else { pitch + 1 };
             let rect = Rect::new(left + index as u16 * pitch, top, width, Self::HEIGHT);
-            let face = Text::from_iter([rank_name(card.rank(), look), suit_name(card, look)]);
-            let edge = look::frame(Style::new().fg(EDGE).not_bold());
+            let text = match pitch {
+                2 => [face.rank.to_string(), face.suit.map_or('★', Suit::symbol).to_string()],
+                _ => [rank_name(face.rank, look), face.suit_name(look)],
+            };
+            let edge =
+                look::frame(Style::new().fg(EDGE).not_bold()).title_bottom(Span::styled(face.mark(), face.ink(chosen)));
             frame.render_widget(Clear, rect);
-            frame.render_widget(Paragraph::new(face).style(ink(card, chosen)).block(edge), rect);
-            (rect, card)
+            frame.render_widget(Paragraph::new(Text::from_iter(text)).style(face.ink(chosen)).block(edge), rect);
+            rect
         };
-        cards.into_iter().enumerate().map(place).collect()
+        self.faces.iter().enumerate().map(place).collect()
     }
 }
