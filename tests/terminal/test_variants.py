@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from console import CTRL_T, ENTER, ESC, LEFT, TAB, UP
+from console import CTRL_L, CTRL_T, ENTER, ESC, LEFT, TAB, UP
 from support import call, guest, run, wait_for
 
 RIGHT = "\x1b[C"
@@ -128,6 +128,14 @@ def test_a_landlord_of_four_holds_33_cards(play, ddz_bin, server):
     console.type(" " + ENTER)
     console.until(lambda: len(console.hand()) == 32, "the first card to be played")
     assert len(finish_and_verify(console, ddz_bin, server)["result"]["scores"]) == 4
+
+    board = {"variant": "VARIANT_FOUR_PLAYER", "board": "BOARD_ALL"}
+    wait_for("it counts", lambda: "quad" in str(call(server.address, "LeaderboardService/GetLeaderboard", board)))
+    console.type(CTRL_L + TAB)
+    console.expect(r"(?s)All games · four players.*\d quad")
+    console.type("v")
+    console.expect("All games · classic")
+    assert not re.search(r"\d quad", console.text())
 
 
 def test_two_play_with_a_handicap_and_open_hands(play, ddz_bin, server):

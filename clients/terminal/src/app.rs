@@ -161,7 +161,7 @@ impl App {
             }
             Command::Board(mut query) => {
                 if !matches!(self.page, Some(Page::Leaderboard(_))) {
-                    let page = Leaderboard::default();
+                    let page = Leaderboard::of(query.variant());
                     query = page.query();
                     self.page = Some(Page::Leaderboard(page));
                 }

@@ -1,7 +1,7 @@
 //! The leaderboards.
 
 use crossterm::event::KeyCode;
-use ddz_proto::v1::{Board, Entry, GetLeaderboardRequest, GetLeaderboardResponse, Period};
+use ddz_proto::v1::{Board, Entry, GetLeaderboardRequest, GetLeaderboardResponse, Period, Variant};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ratatui::Frame;
@@ -11,6 +11,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Padding, Row, Table, TableState};
 
 use crate::command::Command;
+use crate::house_rules::{VARIANTS, variant_name};
 use crate::input::Input;
 use crate::look::{self, Look};
 use crate::widgets::list::step;
@@ -28,6 +29,7 @@ pub struct Leaderboard {
     /// The ranked board comes first, since games against bots cannot fill it.
     all_games: bool,
     period: usize,
+    variant: usize,
     /// None until the server has answered.
     entries: Option<Vec<Entry>>,
     mine: Option<Entry>,
@@ -39,6 +41,15 @@ pub struct Leaderboard {
 }
 
 impl Leaderboard {
+    pub fn of(variant: Variant) -> Self {
+        Self { variant: VARIANTS.iter().position(|&listed| listed == variant).unwrap_or(0), ..Self::default() }
+    }
+
+    /// The same board from its first page, with nothing loaded.
+    fn emptied(&self) -> Self {
+        Self { all_games: self.all_games, period: self.period, variant: self.variant, ..Self::default() }
+    }
+
     pub fn show(&mut self, page: GetLeaderboardResponse, mine: Option<Entry>) {
         self.ends_at = page.ends_at.and_then(|time| Timestamp::from_second(time.seconds).ok());
         (self.entries, self.pager.next, self.mine, self.focus) = (Some(page.entries), page.next_page_token, mine, 0);
@@ -47,10 +58,13 @@ impl Leaderboard {
     pub fn on_input(&mut self, input: &Input) -> Option<Command> {
         let Input::Key(key) = *input else { return None };
         match key {
-            KeyCode::Tab => *self = Self { all_games: !self.all_games, period: self.period, ..Self::default() },
+            KeyCode::Tab => *self = Self { all_games: !self.all_games, ..self.emptied() },
+            KeyCode::Char('v' | 'V' | 'ｖ') => {
+                *self = Self { variant: step(self.variant, VARIANTS.len(), true), ..self.emptied() }
+            }
             KeyCode::Left | KeyCode::Right => {
                 let period = step(self.period, PERIODS.len(), key == KeyCode::Right);
-                *self = Self { all_games: self.all_games, period, ..Self::default() };
+                *self = Self { period, ..self.emptied() };
             }
             KeyCode::Up | KeyCode::Down => {
                 self.focus = step(self.focus, self.entries.as_ref()?.len(), key == KeyCode::Down);
@@ -67,6 +81,7 @@ impl Leaderboard {
         GetLeaderboardRequest {
             board: if self.all_games { Board::All } else { Board::Ranked }.into(),
             period: PERIODS[self.period].0.into(),
+            variant: VARIANTS[self.variant].into(),
             page_token: self.pager.token(),
             ..Default::default()
         }
@@ -84,7 +99,7 @@ impl Leaderboard {
             let time = time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M %Z").to_string();
             look.say(format!(" Ends {time} "), format!(" {time} 结束 "))
         });
-        let panel = look::panel(title)
+        let panel = look::panel(&format!("{title} · {}", variant_name(VARIANTS[self.variant], look)))
             .title_bottom(Line::raw(ends.unwrap_or_default()).right_aligned())
             .title(Line::from_iter(tabs).right_aligned())
             .title_bottom(Line::raw(self.pager.label()).centered())
@@ -107,6 +122,7 @@ impl Leaderboard {
         look::key_line(&[
             ("←→", look.say("period", "时段")),
             ("Tab", look.say("all or ranked", "全部或排位")),
+            ("v", look.say("variant", "玩法")),
             ("n p", look.say("page", "翻页")),
             ("Esc", look.say("back", "返回")),
         ])

@@ -238,7 +238,10 @@ impl TablePage {
                 return Some(Command::Send(request(Request::Trustee(trustee))));
             }
             (_, Input::Control('k')) => self.hide_counter = !self.hide_counter,
-            (_, Input::Control('l')) => return Some(Command::Board(Default::default())),
+            (_, Input::Control('l')) => {
+                let variant = self.table.options.variant().into();
+                return Some(Command::Board(v1::GetLeaderboardRequest { variant, ..Default::default() }));
+            }
             (_, Input::Key(key)) => return self.on_key(*key, look),
             _ => drop(self.typed.edit(input)),
         }
