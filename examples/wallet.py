@@ -5,6 +5,9 @@
 
 It pays only games that have a label, which only SeatPlayers can give. The payments of a page and the cursor after that
 page are stored in one transaction, so a crash at any moment repeats nothing and loses nothing.
+
+To keep balances from going negative, give SeatPlayers each player's unreserved balance in max_losses, and -1 for a bot.
+It refuses a balance of 0.
 """
 
 import argparse

@@ -71,9 +71,30 @@ CREATE FUNCTION match.revoke_tokens(_player uuid, _now bigint) RETURNS bigint LA
     RETURNING revoked_through
 $$;
 
+-- Who has sat at which table, and under what name. A deletion erases only that name from what others wrote there.
+CREATE TABLE match.sittings (
+    player_id uuid,
+    table_id uuid,
+    name text,
+    sat_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (player_id, table_id, name)
+);
+CREATE INDEX sittings_by_age ON match.sittings (sat_at);
+
+CREATE FUNCTION match.note_sitting() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO match.sittings (player_id, table_id, name)
+    SELECT id, NEW.table_id, name FROM match.players WHERE id = NEW.player_id ON CONFLICT DO NOTHING;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER note_sitting AFTER INSERT ON match.seats FOR EACH ROW EXECUTE FUNCTION match.note_sitting();
+INSERT INTO match.sittings (player_id, table_id, name)
+SELECT id, table_id, name FROM match.seats JOIN match.players ON id = player_id;
+
 CREATE TABLE match.chat (
     id bigint GENERATED ALWAYS AS IDENTITY,
-    player_id uuid NOT NULL REFERENCES match.players ON DELETE CASCADE,
+    -- No foreign key, since a line outlives its speaker while a report about them is open.
+    player_id uuid NOT NULL,
     table_id uuid NOT NULL,
     seq bigint NOT NULL,
     seat integer NOT NULL,
@@ -93,6 +114,8 @@ CREATE TABLE match.reports (
     reported_id uuid NOT NULL,
     reason text NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),
+    -- When it was last made again, or else created_at.
+    repeated_at timestamptz NOT NULL DEFAULT now(),
     closed_at timestamptz,
     resolution text NOT NULL DEFAULT ''
 );
@@ -105,10 +128,8 @@ CREATE INDEX reports_by_reported ON match.reports (reported_id);
 -- Deleted players whose names are still being taken out of tables, games, chat and the leaderboard.
 CREATE TABLE match.erasures (
     player_id uuid PRIMARY KEY,
-    -- What to look for in the words of others. It is emptied after the first pass.
+    -- The names that they have had. It is emptied after the first pass.
     names text[] NOT NULL,
-    -- Tables where they are known to have been.
-    tables uuid[] NOT NULL,
     -- Open tables that still hold the name, for their owners to rewrite.
     open_tables uuid[] NOT NULL DEFAULT '{}',
     -- The games up to this id have been searched.

@@ -182,3 +182,8 @@ def test_an_export_has_everything_but_secrets(platform):
     assert len({listed["gameId"] for page in pages for listed in page["games"]}) == 2101
     assert reason(own, ana, "ExportAccount", page_token="~junk") == "BAD_REQUEST"
     assert reason(ask, replica.address, "AccountService/ExportAccount", None, {}) == "NO_TOKEN"
+
+
+def test_a_search_for_a_lone_accent_finds_nobody(replica):
+    replica.guest()
+    assert replica.admin("FindPlayers", query="\u0301") == {}

@@ -2,7 +2,7 @@
 
 import json
 
-from administered import QUICK, ask
+from administered import QUICK, Guest, ask
 from databases import program
 from people import PASSWORD, Member, account_call, board, own, play_a_game, reason, sit_together, verdict, why_ended
 from support import run, wait_for
@@ -82,6 +82,7 @@ def test_no_trace_of_the_name_is_left(platform):
     # The rewritten table loads elsewhere and plays on, and the name is free again.
     second.stop()
     bo.replica = first
+    wait_for("the table has moved", lambda: bo.table(table))
     bo.call("AddBot", table_id=table)
     play_a_game(table, bo)
     assert reason(account_call, first, "SignIn", name=NAMES[1], password=PASSWORD) == "BAD_CREDENTIALS"
@@ -136,3 +137,68 @@ def test_a_guest_needs_no_password_and_leaves_a_table_that_they_had_left(replica
         return json.dumps([events.until("seated")["player"]["name"] for _ in range(2)])
 
     wait_for("the table is rewritten", lambda: names_seated() == '["bo", "[deleted]"]')
+
+
+def delete(platform, player):
+    own(player, "DeleteAccount")
+    wait_for("the first pass ends", lambda: not platform.sql("SELECT 1 FROM match.erasures WHERE names <> '{}'"))
+
+
+def evidence(replica, player):
+    [report] = replica.admin("ListReports", player_id=player.id)["reports"]
+    return report["reason"], [(line["player"]["name"], line["text"]) for line in report["chat"]]
+
+
+def test_taking_words_as_names_does_not_erase_them_from_evidence(platform):
+    replica = platform.start()
+    ana, troll, passer, sitter = (replica.guest(name) for name in ("ana", "troll", "stupid", "donkey"))
+    made = ana.call("CreateTable", public=True)
+    table = made["tableId"]
+    troll.call("JoinTable", code=made["code"])
+    troll.call("Chat", table_id=table, text="stupid donkey, ask Quill")
+    ana.call("Report", table_id=table, seat=2, reason="called me a stupid donkey")
+
+    own(passer, "ChangeName", name="donkey")
+    passer.call("Report", table_id=table, seat=1)
+    own(sitter, "ChangeName", name="Quill")
+    sitter.call("JoinTable", code=made["code"])
+    own(sitter, "ChangeName", name="stupid")
+    for player in (passer, sitter):
+        delete(platform, player)
+    assert evidence(replica, troll) == ("called me a stupid donkey", [("troll", "stupid donkey, ask [deleted]")])
+    assert ana.watch(table).until("chatted")["text"] == "stupid donkey, ask [deleted]"
+
+
+def test_reported_lines_stay_without_the_name_until_the_report_is_closed(platform):
+    replica = platform.start()
+    ana, troll = replica.guest("ana"), replica.guest(NAMES[0])
+    elsewhere = sit_together(troll)
+    troll.call("Chat", table_id=elsewhere, text="small talk")
+    troll.call("LeaveTable", table_id=elsewhere)
+    table = sit_together(ana, troll)
+    troll.call("Chat", table_id=table, text=f"abuse from {NAMES[0]}")
+    report = ana.call("Report", table_id=table, seat=2, reason="rude")["reportId"]
+    delete(platform, troll)
+    assert evidence(replica, troll) == ("rude", [("[deleted]", "abuse from [deleted]")])
+    assert (platform.sql("SELECT count(*) FROM match.chat"), traces(platform)) == ("1", [])
+    replica.admin("CloseReport", report_id=report)
+    assert platform.sql("SELECT count(*) FROM match.chat") == "0"
+
+
+def test_a_providers_player_cannot_shed_a_mute_or_a_loss(replica):
+    issued = replica.admin("IssueToken", provider="studio", subject="shedder")
+    player = Guest(replica, "unused")
+    player.id, player.token = issued["player"]["id"], issued["token"]
+    replica.admin("MutePlayer", player_id=player.id)
+    assert reason(own, player, "DeleteAccount") == "MUTED"
+    replica.admin("PardonPlayer", player_id=player.id)
+    table = replica.seat(player, replica.guest(), games=1000)
+    assert reason(own, player, "DeleteAccount") == "ALREADY_SEATED"
+    player.call("LeaveTable", table_id=table)
+    assert reason(own, player, "DeleteAccount") == "ALREADY_SEATED"
+    replica.admin("CloseTable", table_id=table)
+    own(player, "DeleteAccount")
+
+
+def test_nobody_can_pass_for_a_deleted_player(replica):
+    assert [reason(replica.guest, name) for name in ("[deleted]", "[ Deleted ]")] == ["BAD_NAME"] * 2

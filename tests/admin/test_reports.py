@@ -54,6 +54,35 @@ def test_others_cannot_bury_what_the_reported_player_said(replica):
     assert said(about_troll) == [("troll", "abuse")] + [("friend", str(number)) for number in range(5, 45)]
 
 
+def test_a_repeat_shows_what_was_said_since_the_first_report(platform):
+    replica = platform.start()
+    ana, troll = replica.guest("ana"), replica.guest("troll")
+    table = sit_together(ana, troll)
+    ana.call("Report", table_id=table, seat=2)
+    platform.sql("UPDATE match.reports SET created_at = now() - interval '2 h', repeated_at = now() - interval '2 h'")
+    troll.call("Chat", table_id=table, text="new abuse")
+    for number in range(45):
+        ana.call("Chat", table_id=table, text=str(number))
+    assert said(reports(replica)[0]) == []
+    ana.call("Report", table_id=table, seat=2)
+    lines = said(reports(replica)[0])
+    assert (lines[0], lines[-1]) == (("troll", "new abuse"), ("ana", "44"))
+
+
+def test_those_who_played_can_report_after_an_arranged_table_has_closed(replica):
+    ana, troll, stranger = replica.guest("ana"), replica.guest("troll"), replica.guest()
+    table = replica.seat(ana, troll)
+    troll.call("Chat", table_id=table, text="abuse")
+    for player in (ana, troll):
+        player.call("LeaveTable", table_id=table)
+    wait_for("the table closes", lambda: table not in replica.live_tables())
+    assert reason(stranger.call, "Report", table_id=table, seat=2) == "TABLE_NOT_FOUND"
+    for seat in (0, 1, 3, 4):
+        assert refusal(ana.call, "Report", table_id=table, seat=seat).metadata["field"] == "seat"
+    ana.call("Report", table_id=table, seat=2)
+    assert [said(report) for report in reports(replica, player_id=troll.id)] == [[("troll", "abuse")]]
+
+
 def test_a_report_needs_another_person_at_a_table_that_the_caller_can_see(replica):
     ana, stranger = replica.guest(), replica.guest()
     made = ana.call("CreateTable", bots=1)
@@ -80,6 +109,8 @@ def test_chat_is_kept_for_the_stated_time_or_as_long_as_its_report(platform):
     replica.admin("CloseReport", report_id=filed)
     wait_for("the evidence goes", lambda: platform.sql("SELECT text FROM match.chat") == "")
     assert reports(replica, closed=True) == []
+    other.call("LeaveTable", table_id=elsewhere)
+    wait_for("only the open table's sittings stay", lambda: platform.sql("SELECT count(*) FROM match.sittings") == "2")
 
 
 def test_muting_somebody_hides_their_chat_from_oneself_alone(pair):

@@ -68,7 +68,8 @@ def test_repeats_give_one_table_on_any_replica_even_after_it_has_closed(pair):
         (lambda _: {"label": "字" * 86}, "label"),
         (lambda _: {"idempotency_key": "a\0"}, "idempotency_key"),
         (lambda _: {"max_losses": [1]}, "max_losses"),
-        (lambda _: {"max_losses": [1, -1, 1]}, "max_losses"),
+        (lambda _: {"max_losses": [1, -2, 1]}, "max_losses"),
+        (lambda _: {"max_losses": [0, 1, 1]}, "max_losses"),
         (lambda _: {"options": {"stake": 0}}, "stake"),
     ],
 )
@@ -83,6 +84,12 @@ def test_an_unknown_player_is_named(replica):
     nobody = str(uuid.uuid4())
     refused = refusal(replica.seat, player_ids=[replica.guest().id, nobody, "bot"])
     assert (refused.reason, refused.metadata["player_id"]) == ("PLAYER_NOT_FOUND", nobody)
+
+
+def test_minus_one_sets_no_limit_on_losses(replica):
+    table = replica.play(1, max_losses=[-1] * 3, options=QUICK | {"stake": 100})
+    (result,) = wait_for("the result comes", lambda: results_of(replica, table))
+    assert min(int(seat["delta"]) for seat in result["settled"]["scores"]) <= -100
 
 
 def test_nobody_loses_more_than_their_most_and_the_replay_still_checks(replica, ddz_bin):
@@ -117,4 +124,5 @@ def test_a_banned_or_deleted_player_is_named_and_nobody_is_seated(replica):
     for guest, reason in ((banned, "BANNED"), (deleted, "PLAYER_NOT_FOUND")):
         refused = refusal(replica.seat, honest, guest)
         assert (refused.reason, refused.metadata["player_id"]) == (reason, guest.id)
+        assert guest.id in refused.message
     assert refusal(honest.call, "FindTable").reason == "NOT_SEATED"

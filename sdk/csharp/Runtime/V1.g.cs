@@ -2429,7 +2429,7 @@ namespace Ddz.V1
         public string Label { get; set; } = "";
         /// <summary>Any text of up to 256 bytes. A repeat with the same key gives the same table, even once that has closed.</summary>
         public string IdempotencyKey { get; set; } = "";
-        /// <summary>The most that each seat can lose over all the games, in seat order; 0 for no limit. Winners then share what the losers can pay, and the table closes once a seat has lost its most.</summary>
+        /// <summary>The most that each seat can lose over all the games, in seat order; -1 for no limit, and 0 is refused. Winners then share what the losers can pay, and the table closes once a seat has lost its most.</summary>
         public List<long> MaxLosses { get; } = new();
         internal override string CallName => "AdminService/SeatPlayers";
         internal override bool IsAlwaysRepeatable => false;

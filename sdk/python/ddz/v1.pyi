@@ -1469,7 +1469,7 @@ class SeatPlayersRequest(Request[SeatPlayersResponse]):
     idempotency_key: str
     """Any text of up to 256 bytes. A repeat with the same key gives the same table, even once that has closed."""
     max_losses: MutableSequence[int]
-    """The most that each seat can lose over all the games, in seat order; 0 for no limit. Winners then share what the losers can pay, and the table closes once a seat has lost its most."""
+    """The most that each seat can lose over all the games, in seat order; -1 for no limit, and 0 is refused. Winners then share what the losers can pay, and the table closes once a seat has lost its most."""
     def __init__(self, *, player_ids: Iterable[str] | None = ..., options: Options | None = ..., games: int | None = ..., label: str | None = ..., idempotency_key: str | None = ..., max_losses: Iterable[int] | None = ...) -> None: ...
 
 class SeatPlayersResponse(Message):

@@ -1586,7 +1586,7 @@ export interface SeatPlayersRequest {
   label?: string;
   /** Any text of up to 256 bytes. A repeat with the same key gives the same table, even once that has closed. */
   idempotencyKey?: string;
-  /** The most that each seat can lose over all the games, in seat order; 0 for no limit. Winners then share what the losers can pay, and the table closes once a seat has lost its most. */
+  /** The most that each seat can lose over all the games, in seat order; -1 for no limit, and 0 is refused. Winners then share what the losers can pay, and the table closes once a seat has lost its most. */
   maxLosses?: Int64[];
 }
 

@@ -2,11 +2,15 @@
 //!
 //! Each job is a row, so it survives a crash. Any replica does its next step, and a table's owner rewrites that table.
 //! A second pass catches what was on its way during the first, such as a result going to the leaderboard.
+//!
+//! From what others wrote at a table, only the names that the player sat there under are erased. Otherwise anybody
+//! could censor evidence by taking its words as names and deleting the account.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ddz_table::{ERASED, Erasure};
+use ddz_table::{ERASED, Erasure, FinishedGame, Who};
 use ddz_wire::Refusal;
 use sqlx::PgPool;
 use uuid::Uuid;
@@ -16,6 +20,7 @@ use crate::environment;
 use crate::leaderboard::Leaderboard;
 use crate::moderation::{WordList, chat_log, reports, sanctions};
 use crate::store::erasures::{self, Job};
+use crate::store::sittings::{self, Sittings};
 use crate::store::tables;
 use crate::wakeup::Wakeups;
 
@@ -52,25 +57,30 @@ impl Eraser {
     async fn rewrite_own_tables(&self) {
         let Some(owned) = self.node.tables() else { return };
         for job in erasures::with_open_tables(&self.pool).await.unwrap_or_default() {
-            for table in job.open_tables.iter().filter_map(|&table| owned.get(table)) {
-                _ = table.erase(erasure(&job)).await;
+            let Ok(sittings) = sittings::of(&self.pool, job.player_id).await else { continue };
+            for (id, table) in job.open_tables.iter().filter_map(|&id| Some((id, owned.get(id)?))) {
+                _ = table.erase(erasure_at(id, job.player_id, &sittings)).await;
             }
         }
     }
 
     /// Says when the next step is due, unless this was the last.
     async fn step(&self, job: &mut Job) -> Result<Option<Duration>, Refusal> {
-        let erasure = erasure(job);
+        chat_log::forget_if_deleted(&self.pool, job.player_id).await?;
+        let sittings = sittings::of(&self.pool, job.player_id).await?;
         // Tables come first, so that no game is stored with the name after the search has passed it.
-        self.look_at_tables(job, &erasure).await?;
+        self.look_at_tables(job, &sittings).await?;
         if !job.open_tables.is_empty() && job.seconds_old < AWAIT_TABLES.as_secs_f64() {
             return Ok(Some(LOOK_EVERY / 2));
         }
-        if !self.search_games(job, &erasure).await? {
+        if !self.search_games(job).await? {
             return Ok(Some(Duration::ZERO));
         }
         sanctions::forget(&self.pool, job.player_id).await?;
-        self.redact(&[job.tables.as_slice(), &[job.player_id]].concat(), &erasure).await?;
+        for Sittings { name, tables } in sittings {
+            self.redact(&tables, &erasure(job.player_id, &[name])).await?;
+        }
+        self.redact(&[job.player_id], &erasure(job.player_id, &job.names)).await?;
         self.leaderboard.erase_name(job.player_id).await?;
         // A version 7 UUID starts with 48 bits of milliseconds.
         let just_before = environment::now().saturating_sub((job.seconds_old * 1000.0) as u64 + 60_000);
@@ -81,7 +91,7 @@ impl Eraser {
         Ok(Some(BETWEEN_PASSES))
     }
 
-    async fn look_at_tables(&self, job: &mut Job, erasure: &Erasure) -> Result<(), Refusal> {
+    async fn look_at_tables(&self, job: &mut Job, sittings: &[Sittings]) -> Result<(), Refusal> {
         if let Some(table) = tables::seating(&self.pool, job.player_id).await? {
             // If this fails, they lose the seat as anyone does who stays offline.
             _ = self.router.remove_player(table, job.player_id).await;
@@ -89,9 +99,7 @@ impl Eraser {
         let logs = erasures::logs_with(&self.pool, job.player_id).await?;
         job.open_tables.clear();
         for (table, log) in logs {
-            if !job.tables.contains(&table) {
-                job.tables.push(table);
-            }
+            let erasure = erasure_at(table, job.player_id, sittings);
             if !ddz_stored::read_table(&log).is_ok_and(|(history, _)| matches!(erasure.table(&history), Ok(None))) {
                 job.open_tables.push(table);
             }
@@ -100,21 +108,30 @@ impl Eraser {
     }
 
     /// Rewrites the player's games among the next few thousand, and says whether those were the last.
-    async fn search_games(&self, job: &mut Job, erasure: &Erasure) -> Result<bool, Refusal> {
+    async fn search_games(&self, job: &mut Job) -> Result<bool, Refusal> {
         let (games, next) = erasures::games_with(&self.pool, job.player_id, job.searched_to, GAMES_AT_ONCE).await?;
+        let (mut ids_by_name, mut rewritten) = (BTreeMap::<String, Vec<Uuid>>::new(), Vec::new());
+        let seats_only = erasure(job.player_id, &[]);
         for stored in &games {
-            match ddz_stored::read_game(&stored.record).map(|game| erasure.game(&game)) {
-                Ok(Some(erased)) => {
-                    if !erasures::replace_game(&self.pool, stored, &ddz_stored::write_game(&erased)).await? {
-                        return Ok(false);
+            match ddz_stored::read_game(&stored.record) {
+                Ok(game) => {
+                    if let Some(name) = name_in(&game, job) {
+                        ids_by_name.entry(name).or_default().extend(stored.table_id.into_iter().chain([stored.id]));
                     }
+                    rewritten.extend(seats_only.game(&game).map(|erased| (stored, ddz_stored::write_game(&erased))));
                 }
-                Ok(None) => {}
                 Err(error) => tracing::error!(game_id = %stored.id, %error, "cannot erase a name from a game"),
             }
         }
-        let ids: Vec<Uuid> = games.iter().flat_map(|game| game.table_id.into_iter().chain([game.id])).collect();
-        self.redact(&ids, erasure).await?;
+        // The words come first, since a rewritten game no longer says which name to look for.
+        for (name, ids) in ids_by_name {
+            self.redact(&ids, &erasure(job.player_id, &[name])).await?;
+        }
+        for (stored, record) in rewritten {
+            if !erasures::replace_game(&self.pool, stored, &record).await? {
+                return Ok(false);
+            }
+        }
         job.searched_to = next.unwrap_or(job.searched_to);
         Ok(next.is_none())
     }
@@ -130,7 +147,22 @@ impl Eraser {
     }
 }
 
-fn erasure(job: &Job) -> Erasure {
-    let names = WordList::of(&job.names);
-    Erasure { player: job.player_id, redact: Arc::new(move |text| names.replace(text, ERASED)) }
+fn erasure(player: Uuid, names: &[String]) -> Erasure {
+    let names = WordList::of(names);
+    Erasure { player, redact: Arc::new(move |text| names.replace(text, ERASED)) }
+}
+
+fn erasure_at(table: Uuid, player: Uuid, sittings: &[Sittings]) -> Erasure {
+    let there = sittings.iter().filter(|sittings| sittings.tables.contains(&table));
+    erasure(player, &there.map(|sittings| sittings.name.clone()).collect::<Vec<_>>())
+}
+
+/// Which of their names the player had in a game. A guest's may be shown with a suffix, as in `ana#1a2b`.
+fn name_in(game: &FinishedGame, job: &Job) -> Option<String> {
+    let shown = game.result.seats.values().find_map(|seat| match &seat.who {
+        Who::Person(person) if person.id == job.player_id => Some(&*person.name),
+        _ => None,
+    })?;
+    let forms = [Some(shown), shown.rsplit_once('#').map(|(start, _)| start)];
+    forms.into_iter().flatten().find(|&form| job.names.iter().any(|name| name == form)).map(str::to_owned)
 }

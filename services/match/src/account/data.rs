@@ -10,9 +10,10 @@ use uuid::Uuid;
 use super::accounts::Accounts;
 use super::origin::Origin;
 use super::players::Account;
+use super::refusals;
 use crate::moderation::chat_log::{self, Line};
 use crate::moderation::reports;
-use crate::store::erasures;
+use crate::store::{erasures, sittings};
 
 /// The most games, and the most lines of chat, on a page.
 const PAGE: usize = 1000;
@@ -81,6 +82,13 @@ impl Accounts {
         let account = self.signer(origin).await?;
         if account.person.registered {
             self.confirm_password(origin.address, &account, "password", password).await?;
+        }
+        // Their next sign-in would make a new player, without the mute and without the losses still to come.
+        if account.provider.is_some() {
+            account.restriction.check_not_muted()?;
+            if let Some(table) = sittings::open_arranged_table(&self.parts.pool, account.person.id).await? {
+                return Err(refusals::games_unsettled().with("table_id", table));
+            }
         }
         self.delete(account.person.id).await
     }

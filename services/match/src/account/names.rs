@@ -1,5 +1,6 @@
 //! Which names may be taken, and which count as the same.
 
+use ddz_table::ERASED;
 use ddz_wire::{Reason, Refusal};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -44,6 +45,9 @@ impl Name {
         }
         if looks_like_a_bot(&shown) {
             return Err(refusals::bot_name());
+        }
+        if key.plain() == NameKey::of(ERASED).plain() {
+            return Err(refusals::erased_name());
         }
         Ok(Self { shown, key })
     }

@@ -132,6 +132,10 @@ pub(crate) async fn with_subject(pool: &PgPool, (provider, subject): (&str, &str
 /// Players whose names start with something that looks like `start`. A registered one comes before guests of that name.
 pub(crate) async fn with_name_starting(pool: &PgPool, start: &str, limit: u32) -> Result<Vec<Uuid>, Refusal> {
     let key = NameKey::of(start);
+    // Every key starts with an empty one.
+    if key.plain().is_empty() {
+        return Ok(Vec::new());
+    }
     let query = sqlx::query_scalar!(
         r#"SELECT id AS "id!" FROM (
                (SELECT id, name_key, password_hash FROM match.players

@@ -20,6 +20,16 @@ pub(super) fn bot_name() -> Refusal {
     Refusal::new(Reason::BadName, "that name looks like a bot's; choose another", "这个名字像机器人，请换一个")
 }
 
+pub(super) fn erased_name() -> Refusal {
+    let english = "that name marks a deleted player; choose another";
+    Refusal::new(Reason::BadName, english, "这个名字用于标记已注销的玩家，请换一个")
+}
+
+pub(super) fn games_unsettled() -> Refusal {
+    let english = "games that the operator arranged for you are still being played; delete your account after them";
+    Refusal::new(Reason::AlreadySeated, english, "运营方为你安排的牌局尚未结束；请在结束后再注销账号")
+}
+
 pub(super) fn wrong_password(field: &str) -> Refusal {
     Refusal::new(Reason::BadCredentials, "that is not your password", "密码不对").in_field(field)
 }

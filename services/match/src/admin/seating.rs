@@ -18,6 +18,8 @@ use crate::{options, text};
 
 const MOST_GAMES: i32 = 1000;
 const LONGEST_TAG_BYTES: usize = 256;
+/// In `max_losses`. It is not 0, which a backend would send for an empty wallet.
+const NO_LIMIT: i64 = -1;
 
 pub(super) async fn seat(admin: &Context, request: v1::SeatPlayersRequest) -> Result<v1::SeatPlayersResponse, Refusal> {
     let key = Some(tag("idempotency_key", &request.idempotency_key)?).filter(|key| !key.is_empty());
@@ -102,11 +104,18 @@ fn players(ids: &[String], seat_count: usize) -> Result<Vec<Option<Uuid>>, Refus
 }
 
 fn max_losses(given: &[i64], seat_count: usize) -> Result<Vec<Option<u64>>, Refusal> {
-    if !given.is_empty() && given.len() != seat_count || given.iter().any(|&most| most < 0) {
-        let english = format!("give {seat_count} numbers that are not negative, or none");
-        return Err(Refusal::bad_field("max_losses", english, format!("请给出 {seat_count} 个非负数，或者留空")));
+    if !given.is_empty() && given.len() != seat_count || given.iter().any(|&most| most < NO_LIMIT) {
+        let english = format!("give {seat_count} numbers, each above 0 or else -1 for no limit, or give none");
+        let chinese = format!("请给出 {seat_count} 个数，每个为正数或 -1（不设上限），或者留空");
+        return Err(Refusal::bad_field("max_losses", english, chinese));
     }
-    Ok(given.iter().map(|&most| Some(most as u64).filter(|&most| most > 0)).collect())
+    if let Some(seat) = given.iter().position(|&most| most == 0).map(|index| index + 1) {
+        let english =
+            format!("seat {seat} has nothing to lose, so it cannot play; give at least 1, or -1 for no limit");
+        let chinese = format!("{seat} 号座位没有可输的分数，无法参加；请至少给出 1，或用 -1 表示不设上限");
+        return Err(Refusal::bad_field("max_losses", english, chinese));
+    }
+    Ok(given.iter().map(|&most| u64::try_from(most).ok()).collect())
 }
 
 /// Text of the backend's choosing, which is kept exactly as it came.
@@ -126,6 +135,11 @@ fn about(player: Uuid) -> impl Fn(Refusal) -> Refusal {
                 Reason::PlayerNotFound,
                 format!("no player has the id {player}"),
                 format!("没有 id 为 {player} 的玩家"),
+            ),
+            Reason::Banned => Refusal::new(
+                Reason::Banned,
+                format!("player {player} is banned, so nobody was seated"),
+                format!("玩家 {player} 已被封禁，因此无人入座"),
             ),
             _ => refusal,
         };

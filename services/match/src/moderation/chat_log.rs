@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use ddz_proto::v1;
-use ddz_table::{Millis, Person};
+use ddz_table::{ERASED, Millis, Person};
 use sqlx::PgPool;
 use tokio::time::sleep;
 use uuid::Uuid;
 
 use crate::render;
-use crate::store::{Unavailable, ask};
+use crate::store::{Unavailable, ask, sittings};
 
 const DELETE_BATCH: i64 = 2000;
 
@@ -73,26 +73,46 @@ pub(crate) async fn said_by(pool: &PgPool, player: Uuid, before: i64, limit: i64
     ask(query.fetch_all(pool)).await
 }
 
-/// The chat that goes with a report. The reported player's lines have their own count, so others cannot bury them.
+/// The chat that goes with a report, from before and after both its making and its latest repeat.
+///
+/// The reported player's lines have their own count, so others cannot bury them.
 pub(super) async fn around(pool: &PgPool, report: Uuid) -> Result<Vec<Line>, Unavailable> {
     let query = sqlx::query_as!(
         Line,
         r#"WITH near AS (
-               SELECT chat.*, said_at <= created_at AS earlier, player_id = reported_id AS reported
+               SELECT chat.*, said_at <= created_at AS earlier, said_at > repeated_at AS later,
+                      player_id = reported_id AS reported
                FROM match.reports JOIN match.chat USING (table_id)
-               WHERE reports.id = $1 AND said_at BETWEEN created_at - interval '1 hour' AND created_at + interval '5 min'
+               WHERE reports.id = $1
+                 AND said_at BETWEEN created_at - interval '1 hour' AND repeated_at + interval '5 min'
            ), shown AS (
                (SELECT * FROM near WHERE earlier ORDER BY id DESC LIMIT 40)
                UNION (SELECT * FROM near WHERE earlier AND reported ORDER BY id DESC LIMIT 40)
                UNION (SELECT * FROM near WHERE NOT earlier ORDER BY id LIMIT 10)
+               UNION (SELECT * FROM near WHERE NOT earlier AND NOT later ORDER BY id DESC LIMIT 40)
+               UNION (SELECT * FROM near WHERE NOT earlier AND NOT later AND reported ORDER BY id DESC LIMIT 40)
+               UNION (SELECT * FROM near WHERE later ORDER BY id LIMIT 10)
            )
            SELECT shown.id AS "id!", table_id AS "table_id!", seq AS "seq!", seat AS "seat!", player_id AS "player_id!",
-                  name, password_hash IS NOT NULL AS "registered!", text AS "text!",
+                  coalesce(name, $2) AS "name!", password_hash IS NOT NULL AS "registered!", text AS "text!",
                   (extract(epoch FROM said_at) * 1000)::bigint AS "millis!"
-           FROM shown JOIN match.players ON players.id = player_id ORDER BY shown.id"#,
+           FROM shown LEFT JOIN match.players ON players.id = player_id ORDER BY shown.id"#,
         report,
+        ERASED,
     );
     ask(query.fetch_all(pool)).await
+}
+
+/// Deletes a deleted player's lines, except those that go with an open report about them.
+pub(crate) async fn forget_if_deleted(pool: &PgPool, player: Uuid) -> Result<(), Unavailable> {
+    let query = sqlx::query!(
+        "DELETE FROM match.chat
+         WHERE player_id = $1 AND NOT EXISTS (SELECT FROM match.players WHERE id = $1) AND NOT EXISTS (
+             SELECT FROM match.reports WHERE reported_id = $1 AND table_id = chat.table_id AND closed_at IS NULL
+                AND said_at BETWEEN created_at - interval '1 hour' AND repeated_at + interval '5 min')",
+        player,
+    );
+    ask(query.execute(pool)).await.map(drop)
 }
 
 /// Who last spoke from a seat within the hour.
@@ -128,7 +148,7 @@ pub(crate) async fn redact(
     Ok(())
 }
 
-/// Deletes chat and closed reports as they grow older than `keep`, for ever. With zero it keeps them all.
+/// Deletes chat, sittings and closed reports as they grow older than `keep`, for ever. With zero it keeps them all.
 pub(crate) async fn delete_old(pool: PgPool, keep: Duration) {
     if keep.is_zero() {
         return;
@@ -144,12 +164,14 @@ pub(crate) async fn delete_old(pool: PgPool, keep: Duration) {
                  SELECT player_id, id FROM match.chat
                  WHERE said_at < now() - make_interval(secs => $1) AND NOT EXISTS (
                      SELECT FROM match.reports WHERE table_id = chat.table_id
-                        AND said_at BETWEEN created_at - interval '1 hour' AND created_at + interval '5 min')
+                        AND said_at BETWEEN created_at - interval '1 hour' AND repeated_at + interval '5 min')
                  LIMIT $2 FOR UPDATE SKIP LOCKED)",
             keep.as_secs_f64(),
             DELETE_BATCH,
         );
-        if ask(query.execute(&pool)).await.map(|done| done.rows_affected()) != Ok(DELETE_BATCH as u64) {
+        let lines = ask(query.execute(&pool)).await.map(|done| done.rows_affected());
+        let sittings = sittings::delete_old(&pool, keep, DELETE_BATCH).await;
+        if ![lines, sittings].contains(&Ok(DELETE_BATCH as u64)) {
             sleep(keep.clamp(Duration::from_secs(1), Duration::from_secs(60))).await;
         }
     }

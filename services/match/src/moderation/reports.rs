@@ -21,13 +21,14 @@ pub(crate) struct NewReport<'a> {
 
 /// Stores a report, or brings up to date the open one that it repeats. `None` if the reporter has too many open.
 pub(crate) async fn file(pool: &PgPool, report: NewReport<'_>) -> Result<Option<Uuid>, Unavailable> {
-    // A repeat keeps its time, since that says which chat goes with it.
+    // A repeat keeps both times, since they say which chat goes with it.
     let query = sqlx::query_scalar!(
         "INSERT INTO match.reports AS stored (id, table_id, seat, reporter_id, reported_id, reason)
          SELECT $1, $2, $3, $4, $5, $6
          WHERE (SELECT count(*) FROM match.reports WHERE reporter_id = $4 AND closed_at IS NULL) < $7
          ON CONFLICT (reporter_id, reported_id, table_id) WHERE closed_at IS NULL DO UPDATE
-         SET reason = CASE WHEN strpos(stored.reason, $6) > 0 THEN stored.reason
+         SET repeated_at = now(),
+             reason = CASE WHEN strpos(stored.reason, $6) > 0 THEN stored.reason
                            ELSE left(concat_ws(' / ', nullif(stored.reason, ''), $6), 2000) END
          RETURNING id",
         Uuid::now_v7(),
@@ -93,14 +94,16 @@ pub(crate) async fn chat(pool: &PgPool, report: Uuid) -> Result<Vec<v1::ChatLine
 
 /// Says whether there is such a report. One that is closed already stays as it is.
 pub(crate) async fn close(pool: &PgPool, report: Uuid, resolution: &str) -> Result<bool, Unavailable> {
-    let query = sqlx::query!(
+    let query = sqlx::query_scalar!(
         "UPDATE match.reports
          SET closed_at = coalesce(closed_at, now()), resolution = CASE WHEN closed_at IS NULL THEN $2 ELSE resolution END
-         WHERE id = $1",
+         WHERE id = $1 RETURNING reported_id",
         report,
         resolution,
     );
-    Ok(ask(query.execute(pool)).await?.rows_affected() == 1)
+    let Some(reported) = ask(query.fetch_optional(pool)).await? else { return Ok(false) };
+    chat_log::forget_if_deleted(pool, reported).await?;
+    Ok(true)
 }
 
 pub(crate) async fn made_by(pool: &PgPool, reporter: Uuid) -> Result<Vec<v1::OwnReport>, Unavailable> {
@@ -119,13 +122,16 @@ pub(crate) async fn made_by(pool: &PgPool, reporter: Uuid) -> Result<Vec<v1::Own
     ask(query.fetch_all(pool)).await
 }
 
-/// Passes the words of the reports from some tables through `redact`.
+/// Passes the words of the reports from some tables, or by some players, through `redact`.
 pub(crate) async fn redact(
     pool: &PgPool,
-    tables: &[Uuid],
+    ids: &[Uuid],
     redact: &(dyn Fn(&str) -> String + Send + Sync),
 ) -> Result<(), Unavailable> {
-    let reports = sqlx::query!("SELECT id, reason, resolution FROM match.reports WHERE table_id = ANY($1)", tables);
+    let reports = sqlx::query!(
+        "SELECT id, reason, resolution FROM match.reports WHERE table_id = ANY($1) OR reporter_id = ANY($1)",
+        ids
+    );
     for report in ask(reports.fetch_all(pool)).await? {
         let (reason, resolution) = (redact(&report.reason), redact(&report.resolution));
         if reason != report.reason || resolution != report.resolution {

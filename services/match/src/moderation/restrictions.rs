@@ -71,7 +71,7 @@ impl Restrictions {
     }
 
     pub fn check_not_muted(&self, player: Uuid) -> Result<(), Refusal> {
-        self.of(player).map_or(Ok(()), |restriction| restriction.mute.refuse(Reason::Muted, "muted", "禁言"))
+        self.of(player).map_or(Ok(()), |restriction| restriction.check_not_muted())
     }
 
     pub fn of(&self, player: Uuid) -> Option<Arc<Restriction>> {
@@ -122,6 +122,10 @@ impl Restriction {
             return Err(Refusal::new(Reason::BadToken, english, "令牌已被撤销；请重新登录，或以游客身份开始"));
         }
         self.check_not_banned()
+    }
+
+    pub fn check_not_muted(&self) -> Result<(), Refusal> {
+        self.mute.refuse(Reason::Muted, "muted", "禁言")
     }
 
     pub fn check_not_banned(&self) -> Result<(), Refusal> {

@@ -13,8 +13,7 @@ pub(crate) struct Job {
     pub player_id: Uuid,
     /// Empty after the first pass.
     pub names: Vec<String>,
-    pub tables: Vec<Uuid>,
-    /// Those that still hold the name.
+    /// The open tables that still hold the name.
     pub open_tables: Vec<Uuid>,
     pub searched_to: Uuid,
     pub seconds_old: f64,
@@ -26,7 +25,7 @@ pub(crate) struct Game {
     pub record: Vec<u8>,
 }
 
-/// Removes the account with its chat and its place in the queue, revokes its tokens, and leaves a job.
+/// Removes the account with its place in the queue, revokes its tokens, and leaves a job.
 ///
 /// A game's id begins with the time of its deal, so the search starts just before the account was made.
 pub(crate) async fn delete_player(pool: &PgPool, player: Uuid) -> Result<(), Unavailable> {
@@ -36,9 +35,8 @@ pub(crate) async fn delete_player(pool: &PgPool, player: Uuid) -> Result<(), Una
          ), dequeued AS (
              DELETE FROM match.queue WHERE player_id = $1
          )
-         INSERT INTO match.erasures (player_id, names, tables, searched_to)
-         SELECT $1, names, ARRAY(SELECT table_id FROM match.chat WHERE player_id = $1
-                                 UNION SELECT table_id FROM match.reports WHERE $1 IN (reporter_id, reported_id)),
+         INSERT INTO match.erasures (player_id, names, searched_to)
+         SELECT $1, names,
                 rpad(lpad(to_hex((extract(epoch FROM created_at) * 1000)::bigint - 60000), 12, '0'), 32, '0')::uuid
          FROM deleted RETURNING match.revoke_tokens($1, $2)",
         player,
@@ -59,7 +57,7 @@ pub(crate) async fn claim(pool: &PgPool) -> Result<Option<Job>, Unavailable> {
         r#"UPDATE match.erasures SET due_at = now() + interval '30 s'
            WHERE player_id = (SELECT player_id FROM match.erasures WHERE due_at <= now()
                               ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
-           RETURNING player_id, names, tables, open_tables, searched_to,
+           RETURNING player_id, names, open_tables, searched_to,
                      extract(epoch FROM now() - deleted_at)::float8 AS "seconds_old!""#,
     );
     ask(query.fetch_optional(pool)).await
@@ -69,21 +67,22 @@ pub(crate) async fn claim(pool: &PgPool) -> Result<Option<Job>, Unavailable> {
 pub(crate) async fn with_open_tables(pool: &PgPool) -> Result<Vec<Job>, Unavailable> {
     let query = sqlx::query_as!(
         Job,
-        r#"SELECT player_id, names, tables, open_tables, searched_to,
+        r#"SELECT player_id, names, open_tables, searched_to,
                   extract(epoch FROM now() - deleted_at)::float8 AS "seconds_old!"
            FROM match.erasures WHERE open_tables <> '{}'"#,
     );
     ask(query.fetch_all(pool)).await
 }
 
+/// Once the job has no names left, the record of where the player sat goes too.
 pub(crate) async fn save(pool: &PgPool, job: &Job, due_in: Duration) -> Result<(), Unavailable> {
     let query = sqlx::query!(
-        "UPDATE match.erasures
-         SET names = $2, tables = $3, open_tables = $4, searched_to = $5, due_at = now() + make_interval(secs => $6)
+        "WITH forgotten AS (DELETE FROM match.sittings WHERE player_id = $1 AND $2::text[] = '{}')
+         UPDATE match.erasures
+         SET names = $2, open_tables = $3, searched_to = $4, due_at = now() + make_interval(secs => $5)
          WHERE player_id = $1",
         job.player_id,
         &job.names,
-        &job.tables,
         &job.open_tables,
         job.searched_to,
         due_in.as_secs_f64(),
@@ -129,7 +128,7 @@ pub(crate) async fn replace_game(pool: &PgPool, game: &Game, record: &[u8]) -> R
     Ok(ask(query.execute(pool)).await?.rows_affected() == 1)
 }
 
-/// Passes through `redact` what operators wrote about some players, tables or games, and about those tables' reports.
+/// Passes through `redact` what operators wrote about some players, tables or games, and about their reports.
 pub(crate) async fn redact_operators_words(
     pool: &PgPool,
     ids: &[Uuid],
@@ -149,7 +148,8 @@ pub(crate) async fn redact_operators_words(
     }
     let audited = sqlx::query!(
         "SELECT id, request FROM match.audit_log
-         WHERE ids && ($1::uuid[] || ARRAY(SELECT id FROM match.reports WHERE table_id = ANY($1)))",
+         WHERE ids && ($1::uuid[] || ARRAY(SELECT id FROM match.reports
+                                         WHERE table_id = ANY($1) OR reporter_id = ANY($1)))",
         ids,
     );
     for entry in ask(audited.fetch_all(pool)).await? {

@@ -53,3 +53,23 @@ pub(crate) async fn delete_old(
     );
     Ok(ask(query.fetch_one(pool)).await? as u64)
 }
+
+/// The last game that a player finished at a table, among those with an id above `dealt_after`.
+///
+/// No index leads from a table to its games, so the search starts only if the player has sat there.
+pub(crate) async fn last_played(
+    pool: &PgPool,
+    (table, player): (Uuid, Uuid),
+    dealt_after: Uuid,
+) -> Result<Option<Vec<u8>>, Unavailable> {
+    let query = sqlx::query_scalar!(
+        "SELECT record FROM match.games
+         WHERE id > $3 AND table_id = $1 AND position(uuid_send($2) IN record) > 0
+           AND EXISTS (SELECT FROM match.sittings WHERE player_id = $2 AND table_id = $1)
+         ORDER BY id DESC LIMIT 1",
+        table,
+        player,
+        dealt_after,
+    );
+    ask(query.fetch_optional(pool)).await
+}

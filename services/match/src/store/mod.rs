@@ -11,6 +11,7 @@ pub(crate) mod feed;
 pub(crate) mod games;
 pub(crate) mod nodes;
 pub(crate) mod overview;
+pub(crate) mod sittings;
 pub(crate) mod tables;
 pub(crate) mod tickets;
 
