@@ -187,3 +187,12 @@ def test_an_export_has_everything_but_secrets(platform):
 def test_a_search_for_a_lone_accent_finds_nobody(replica):
     replica.guest()
     assert replica.admin("FindPlayers", query="\u0301") == {}
+
+
+def test_an_export_has_the_totals_of_every_variant(replica):
+    ana = Member(replica)
+    options = {**QUICK, "variant": "VARIANT_TWO_PLAYER"}
+    play_a_game(ana.call("CreateTable", bots=1, options=options, wait_for_ready=True)["tableId"], ana)
+    wait_for("the game counts", lambda: "variantStats" in own(ana, "ExportAccount"))
+    totals = own(ana, "ExportAccount")["variantStats"]
+    assert [(entry["variant"], entry["stats"]["games"]) for entry in totals] == [("VARIANT_TWO_PLAYER", 1)]

@@ -1307,7 +1307,7 @@ namespace Ddz.V1
     {
         /// <summary>The account.</summary>
         public V1.Account? Account { get; set; }
-        /// <summary>Their totals and rating, once they have any.</summary>
+        /// <summary>Their classic totals and rating, once they have any.</summary>
         public V1.GetPlayerStatsResponse? Stats { get; set; }
         /// <summary>Up to 1,000 of their games, newest first. GetGame gives the moves of each.</summary>
         public List<V1.Settled> Games { get; } = new();
@@ -1317,6 +1317,8 @@ namespace Ddz.V1
         public List<V1.OwnReport> Reports { get; } = new();
         /// <summary>Asks for more games and chat; empty on the last page.</summary>
         public string NextPageToken { get; set; } = "";
+        /// <summary>Their totals and rating in each other variant that they have played.</summary>
+        public List<V1.VariantStats> VariantStats { get; } = new();
         internal override void Visit(FieldVisitor fields)
         {
             Account = fields.OptionalReference("account", Account, Converters.Message<V1.Account>());
@@ -1325,6 +1327,21 @@ namespace Ddz.V1
             fields.Repeated("chat", Chat, Converters.Message<V1.ChatLine>());
             fields.Repeated("reports", Reports, Converters.Message<V1.OwnReport>());
             NextPageToken = fields.Plain("nextPageToken", NextPageToken, Converters.String);
+            fields.Repeated("variantStats", VariantStats, Converters.Message<V1.VariantStats>());
+        }
+    }
+
+    /// <summary>A player's totals in one variant.</summary>
+    public sealed partial class VariantStats : Message
+    {
+        /// <summary>Which variant.</summary>
+        public V1.Variant Variant { get; set; }
+        /// <summary>The totals.</summary>
+        public V1.GetPlayerStatsResponse? Stats { get; set; }
+        internal override void Visit(FieldVisitor fields)
+        {
+            Variant = fields.Plain("variant", Variant, Converters.Enum<V1.Variant>("VARIANT_"));
+            Stats = fields.OptionalReference("stats", Stats, Converters.Message<V1.GetPlayerStatsResponse>());
         }
     }
 

@@ -829,7 +829,7 @@ class ExportAccountResponse(Message):
     account: Account
     """The account."""
     stats: GetPlayerStatsResponse
-    """Their totals and rating, once they have any."""
+    """Their classic totals and rating, once they have any."""
     games: MutableSequence[Settled]
     """Up to 1,000 of their games, newest first. GetGame gives the moves of each."""
     chat: MutableSequence[ChatLine]
@@ -838,7 +838,17 @@ class ExportAccountResponse(Message):
     """The reports that they made."""
     next_page_token: str
     """Asks for more games and chat; empty on the last page."""
-    def __init__(self, *, account: Account | None = ..., stats: GetPlayerStatsResponse | None = ..., games: Iterable[Settled] | None = ..., chat: Iterable[ChatLine] | None = ..., reports: Iterable[OwnReport] | None = ..., next_page_token: str | None = ...) -> None: ...
+    variant_stats: MutableSequence[VariantStats]
+    """Their totals and rating in each other variant that they have played."""
+    def __init__(self, *, account: Account | None = ..., stats: GetPlayerStatsResponse | None = ..., games: Iterable[Settled] | None = ..., chat: Iterable[ChatLine] | None = ..., reports: Iterable[OwnReport] | None = ..., next_page_token: str | None = ..., variant_stats: Iterable[VariantStats] | None = ...) -> None: ...
+
+class VariantStats(Message):
+    """A player's totals in one variant."""
+    variant: int
+    """Which variant."""
+    stats: GetPlayerStatsResponse
+    """The totals."""
+    def __init__(self, *, variant: int | str | None = ..., stats: GetPlayerStatsResponse | None = ...) -> None: ...
 
 class DeleteAccountRequest(Request[DeleteAccountResponse]):
     """AccountService/DeleteAccount: Deletes the caller for good. Their games stay, with \"[deleted]\" in place of their name."""

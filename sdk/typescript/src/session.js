@@ -266,6 +266,10 @@ export class Session {
       // The join whose answer was lost did work.
       this.#aimAt({ tableId: metadata.table_id, resume: true });
       this.#reconnect(cause);
+    } else if (!this.joined && this.#join.rulesVersion && cause.message.includes("'rulesVersion'")) {
+      // A 0.1.0 server refuses the field. Without it the join still gets every table that such a server has.
+      this.#join = { ...this.#join, rulesVersion: undefined };
+      this.#reconnect(cause);
     } else if (reason === "BAD_REQUEST" && this.joined && this.#join.resume) {
       // A 0.1.0 server refuses both fields, but by id it lets nobody into a private table.
       const rulesVersion = this.joined.table?.rulesVersion && this.#join.rulesVersion;

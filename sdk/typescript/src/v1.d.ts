@@ -946,7 +946,7 @@ export interface ExportAccountRequest {
 export interface ExportAccountResponse {
   /** The account. */
   account?: Account;
-  /** Their totals and rating, once they have any. */
+  /** Their classic totals and rating, once they have any. */
   stats?: GetPlayerStatsResponse;
   /** Up to 1,000 of their games, newest first. GetGame gives the moves of each. */
   games?: Settled[];
@@ -956,6 +956,16 @@ export interface ExportAccountResponse {
   reports?: OwnReport[];
   /** Asks for more games and chat; empty on the last page. */
   nextPageToken?: string;
+  /** Their totals and rating in each other variant that they have played. */
+  variantStats?: VariantStats[];
+}
+
+/** A player's totals in one variant. */
+export interface VariantStats {
+  /** Which variant. */
+  variant?: Variant;
+  /** The totals. */
+  stats?: GetPlayerStatsResponse;
 }
 
 /** Asks to delete the caller. */

@@ -136,6 +136,24 @@ impl Leaderboard {
         }
     }
 
+    /// A player's totals in each variant but classic that they have played.
+    pub async fn variant_stats(&self, player: Uuid) -> Result<Vec<v1::VariantStats>, Refusal> {
+        let mut all = Vec::new();
+        for variant in (v1::Variant::Classic as i32 + 1..).take_while(|&number| v1::Variant::try_from(number).is_ok()) {
+            let page = v1::ListPlayerGamesRequest {
+                player_id: player.to_string(),
+                page_size: 1,
+                variant,
+                ..Default::default()
+            };
+            let history =
+                within(DEADLINE, self.0.clone().get_history(internal::GetHistoryRequest { games: Some(page) })).await;
+            let stats = history.map_err(|_| Refusal::unavailable())?.stats;
+            all.extend(stats.is_some().then_some(v1::VariantStats { variant, stats }));
+        }
+        Ok(all)
+    }
+
     pub async fn erase_name(&self, player: Uuid) -> Result<(), Refusal> {
         let request = internal::EraseNameRequest { player: Some(render::person(&Person::erased(player))) };
         let erased = within(DEADLINE, self.0.clone().erase_name(request)).await;

@@ -10,10 +10,10 @@ const ROUNDS: usize = 200;
 pub fn report() {
     let wilds = |ranks: &str| ranks.parse().ok().and_then(|ranks: Ranks| Wilds::new(ranks.iter())).unwrap_or_default();
     let hands = [
-        (Ruleset::TWO_WILD.with_wilds(wilds("32")), "33332222456789TJQKAB"),
+        (Ruleset::TWO_WILD.with_wilds(wilds("32")), "33332222456789TJQKA8"),
         (Ruleset::TWO_WILD.with_wilds(wilds("32")), "333322225677889TJQKA"),
         (Ruleset::WILD.with_wilds(wilds("2")), "22223456778899TTJQKA"),
-        (Ruleset::FOUR_PLAYER, "3344556667778889990000JJJQQKKAA22"),
+        (Ruleset::FOUR_PLAYER, "333444555666777888999TTJJQQKKAA22"),
     ];
     for (ruleset, text) in hands {
         let hand = ruleset.parse(text).expect("cards of that deck").ranks();

@@ -73,6 +73,7 @@ impl Accounts {
         }
         if page_token.is_empty() {
             page.account = Some(self.show(account).await?);
+            page.variant_stats = self.parts.leaderboard.variant_stats(id).await?;
             page.reports = reports::made_by(pool, id).await?;
         }
         Ok(v1::ExportAccountResponse { next_page_token: next.token(), ..page })

@@ -1,7 +1,7 @@
 import { parseAddress } from "../address.js";
 import { ROOMS, RULES_VERSION, setupOf, slugOf, variantOf } from "../game/variants.js";
 import { becomeGuest, identity } from "../net/identity.js";
-import { call } from "../net/rpc.js";
+import { call, refusedWith } from "../net/rpc.js";
 import { noteSwitches } from "../net/switches.js";
 import { recall, remember } from "../storage.js";
 import { enter, quickMatch } from "../table/enter.js";
@@ -62,8 +62,7 @@ function openTables(go, signal) {
   /** The token of each page on the way to the one on show. */
   const trail = [""];
   const refresh = async () => {
-    const request = { pageSize: TABLES_A_PAGE, pageToken: trail.at(-1), rulesVersion: RULES_VERSION };
-    const { tables = [], nextPageToken, switchesOff } = await call("MatchService/ListTables", request);
+    const { tables = [], nextPageToken, switchesOff } = await listTables(trail.at(-1));
     noteSwitches(switchesOff);
     const facts = tables.map(({ code, seats, phase }) => [
       code,
@@ -209,4 +208,16 @@ export function lobbyPage(signal) {
     leaders,
     openTables(go, signal),
   );
+}
+
+/** @param {string | undefined} pageToken */
+async function listTables(pageToken) {
+  const page = { pageSize: TABLES_A_PAGE, pageToken };
+  try {
+    return await call("MatchService/ListTables", { ...page, rulesVersion: RULES_VERSION });
+  } catch (error) {
+    // During an upgrade the call may reach a 0.1.0 replica, which refuses the field.
+    if (!refusedWith(error, "BAD_REQUEST")) throw error;
+    return call("MatchService/ListTables", page);
+  }
 }
