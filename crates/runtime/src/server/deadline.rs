@@ -86,7 +86,7 @@ mod tests {
     use super::*;
 
     fn read(name: HeaderName, value: &str) -> Result<Option<Duration>, Refusal> {
-        timeout_of(&HeaderMap::from_iter([(name, value.parse().unwrap())]))
+        timeout_of(&HeaderMap::from_iter([(name, http::HeaderValue::from_bytes(value.as_bytes()).unwrap())]))
     }
 
     #[test]
