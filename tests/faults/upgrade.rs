@@ -64,7 +64,9 @@ async fn nothing_is_lost_in_an_upgrade_or_a_rollback() {
     let tables = players.finish().await;
 
     // Both programs must read back all that either one stored.
-    let stored = audit::read(&mut platform, &tables, PATIENCE).await;
+    let mut stored = audit::read(&mut platform, &tables, PATIENCE).await;
+    // The first release ignores `variant`, and gives its one board for each.
+    stored.leaderboard.retain(|(variant, _)| *variant == v1::Variant::Classic);
     let mut evidence = Evidence { tables, stored, fault_log, stats };
     evidence.assert_no_violation();
     for node in platform.cluster.nodes_mut() {
