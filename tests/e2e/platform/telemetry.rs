@@ -115,7 +115,7 @@ async fn the_dashboard_the_alerts_and_the_docs_agree_with_the_metrics() {
     socket.finish_game().await;
     post(node, "made.up.Service/Call", "{}", &[]).await;
 
-    let metrics = node.metrics().await;
+    let metrics = futures_util::future::join_all(cluster.nodes().map(|node| node.metrics())).await.concat();
     let series: Vec<_> = metrics.lines().filter(|line| !line.starts_with('#')).collect();
     let exported: BTreeSet<_> = series.iter().filter_map(|line| line.split(['{', ' ']).next()).collect();
     let used = &metric_names(DASHBOARD) | &metric_names(ALERTS);
